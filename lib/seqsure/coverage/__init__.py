@@ -1,0 +1,1 @@
+"""How coverage and library complexity grow with further sequencing."""

@@ -1,0 +1,1 @@
+"""Contigs, intervals, and batches of reads and variants, as arrays."""

@@ -1,0 +1,30 @@
+"""The decorators through which every hot loop is compiled.
+
+numba checks no array bounds, so a kernel that reads a user's bytes checks them itself. Its cache is keyed
+on the kernel's own file: after editing a step that another file calls, delete the `*.nbi` files.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile a loop over arrays. It runs without the GIL, and is cached wherever a cache can be written."""
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    with suppress(RuntimeError):  # raised where no folder is writable, as in many Galaxy jobs
+        compiled.enable_caching()
+    return cast(Function, compiled)
+
+
+def step(function: Function) -> Function:
+    """Compile a small part of a kernel, to be called from kernels only. It may not allocate arrays.
+
+    Steps do no reference counting, which would otherwise cost more than their work at every call.
+    """
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True, "_nrt": False}
+    return cast(Function, numba.njit(error_model="numpy", **options)(function))

@@ -1,0 +1,1 @@
+"""Allele frequencies in pools, and the sites at which pools differ."""

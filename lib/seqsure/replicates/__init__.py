@@ -1,0 +1,1 @@
+"""One callset from several callsets of the same individual."""

@@ -1,0 +1,1 @@
+"""Alignments and callsets with known truth."""

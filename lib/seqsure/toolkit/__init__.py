@@ -1,0 +1,1 @@
+"""What makes a script a tool: parameters, command line, progress and output folder."""

@@ -1,0 +1,1 @@
+"""Notebook forms that run the tools."""
