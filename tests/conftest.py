@@ -1,8 +1,11 @@
+import itertools
 import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from seqsure_tools._catalogue import find_tool
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -28,3 +31,15 @@ def reference_data():
 def installed():
     """Finds a peer program, such as `installed("bcftools")`, or skips the test."""
     return lambda program: shutil.which(program) or pytest.skip(f"{program} is not installed")
+
+
+@pytest.fixture
+def run_tool(tmp_path):
+    """Runs a tool in this process, with no report unless `report=True`, and returns its `Results`."""
+    folders = (tmp_path / f"run{number}" for number in itertools.count())
+
+    def run(name, *words, report=False):
+        options = ["--out", next(folders), *([] if report else ["--no-report"])]
+        return find_tool(name).execute([str(word) for word in (*words, *options)])
+
+    return run

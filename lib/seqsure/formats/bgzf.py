@@ -1,0 +1,132 @@
+"""BGZF, the blocked gzip of BAM and VCF files (SAM specification, section 4.1), on several threads."""
+
+import io
+import struct
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO, TypeVar
+
+import numpy as np
+from isal import igzip, isal_zlib
+
+from seqsure.arrays import Bytes
+from seqsure.errors import DataError
+from seqsure.formats.detect import GZIP_MAGIC, damaged
+from seqsure.parallel import ordered_map
+
+Parsed = TypeVar("Parsed")
+
+CHUNK_SIZE = 4 << 20  # of inflated bytes: large enough to hide Python's overhead, small enough to stay cached
+LONGEST_RECORD = 256 << 20  # the longest nanopore reads take a fortieth of this
+BLOCK_SIZE = 0xFF00  # of inflated bytes in each block that we write, as in htslib's
+_HEADER = b"\x1f\x8b\x08\x04\x00\x00\x00\x00\x00\xff\x06\x00BC\x02\x00"
+END_MARKER = _HEADER + b"\x1b\x00\x03\x00" + bytes(8)
+_HEADROOM = 1 << 16  # free bytes before each chunk, where the end of the last one goes without a full copy
+_ERRORS: tuple[type[Exception], ...] = (EOFError, igzip.BadGzipFile, isal_zlib.error)
+
+
+def read_records(
+    file: BinaryIO,
+    path: Path,
+    parse: Callable[[Bytes, bool], tuple[Parsed, int]],
+    threads: int = 1,
+    chunk_size: int = CHUNK_SIZE,
+) -> Iterator[Parsed]:
+    """Stream a BGZF, gzip or plain file through `parse(data, is_last)`, and yield what it makes.
+
+    `parse` also returns how many bytes it used; the rest, an unfinished record, start its next `data`.
+    `is_last` is set for one more call if bytes are left at the end. `file` is buffered and may be a pipe.
+    """
+    rest = np.empty(0, np.uint8)
+    try:
+        for chunk in _chunks(file, path, threads, chunk_size):
+            if len(rest) > LONGEST_RECORD:
+                limit = f"{LONGEST_RECORD >> 20} MB"
+                raise DataError(f"has a record or line of over {limit}; is it damaged?", path=path)
+            if len(rest) > _HEADROOM:
+                data = np.concatenate([rest, chunk[_HEADROOM:]])
+            else:
+                data = chunk[_HEADROOM - len(rest) :]
+                data[: len(rest)] = rest
+            parsed, used = parse(data, False)
+            rest = data[used:]
+            yield parsed
+    except _ERRORS as error:
+        raise damaged(path, str(error)) from None
+    if len(rest):
+        parsed, used = parse(rest, True)
+        if used < len(rest):
+            raise damaged(path, "it ends inside a record")
+        yield parsed
+
+
+def compress(data: bytes | Bytes, level: int = 1) -> list[bytes]:
+    """The BGZF blocks that hold `data`, `BLOCK_SIZE` bytes of it in each."""
+    view = memoryview(data)  # type: ignore[arg-type]
+    blocks = []
+    for start in range(0, len(view), BLOCK_SIZE):
+        part = view[start : start + BLOCK_SIZE]
+        packed = isal_zlib.compress(part, level, wbits=-15)
+        trailer = struct.pack("<II", isal_zlib.crc32(part), len(part))
+        blocks.append(b"".join([_HEADER, struct.pack("<H", len(packed) + 25), packed, trailer]))
+    return blocks
+
+
+def write_bgzf(path: Path, chunks: Iterable[bytes | Bytes], threads: int = 1) -> None:
+    with path.open("wb") as file:
+        for blocks in ordered_map(compress, chunks, threads):
+            file.writelines(blocks)
+        file.write(END_MARKER)
+
+
+def is_bgzf(header: bytes) -> bool:
+    return header[:4] == _HEADER[:4] and header[10:16] == _HEADER[10:]
+
+
+def _chunks(file: BinaryIO, path: Path, threads: int, size: int) -> Iterator[Bytes]:
+    """The content, a part at a time, each behind `_HEADROOM` free bytes."""
+    start = file.peek(18)  # type: ignore[attr-defined]
+    if is_bgzf(start):
+        yield from ordered_map(_inflate, _block_runs(file, path, size), threads)
+        return
+    source = igzip.IGzipFile(fileobj=file) if start[:2] == GZIP_MAGIC else file
+    while len(chunk := _fill(source, size)) > _HEADROOM:
+        yield chunk
+
+
+def _block_runs(file: BinaryIO, path: Path, size: int) -> Iterator[tuple[bytes, int]]:
+    """Runs of whole blocks, with the size of each run's content."""
+    data, start, ended = b"", 0, False
+    while more := file.read(max(size // 2, 1 << 16)):
+        data = data[start:] + more
+        start = end = content = 0
+        while end + 18 <= len(data):
+            after = end + int.from_bytes(data[end + 16 : end + 18], "little") + 1
+            if not is_bgzf(data[end : end + 16]) or after < end + len(END_MARKER):
+                raise damaged(path, "a compressed block has no header")
+            if after > len(data):
+                break
+            block_content = int.from_bytes(data[after - 4 : after], "little")
+            if block_content > 1 << 16:
+                raise damaged(path, "a compressed block has an impossible size")
+            end, content, ended = after, content + block_content, block_content == 0
+            if content >= size:
+                yield data[start:end], content
+                start, content = end, 0
+        if end > start:
+            yield data[start:end], content
+            start = end
+    if start < len(data) or not ended:
+        raise damaged(path, "its end-of-file marker is missing")
+
+
+def _inflate(run: tuple[bytes, int]) -> Bytes:
+    blocks, size = run
+    # Asking for a byte too many makes the reader check the last block's checksum too.
+    return _fill(igzip.IGzipFile(fileobj=io.BytesIO(blocks)), size + 1)
+
+
+def _fill(source: BinaryIO | igzip.IGzipFile, size: int) -> Bytes:
+    chunk = np.empty(_HEADROOM + size, np.uint8)
+    filled: int = source.readinto(chunk.data[_HEADROOM:])  # type: ignore[union-attr]
+    return chunk[: _HEADROOM + filled]
