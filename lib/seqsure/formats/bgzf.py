@@ -22,7 +22,7 @@ BLOCK_SIZE = 0xFF00  # of inflated bytes in each block that we write, as in htsl
 _HEADER = b"\x1f\x8b\x08\x04\x00\x00\x00\x00\x00\xff\x06\x00BC\x02\x00"
 END_MARKER = _HEADER + b"\x1b\x00\x03\x00" + bytes(8)
 _HEADROOM = 1 << 16  # free bytes before each chunk, where the end of the last one goes without a full copy
-_ERRORS: tuple[type[Exception], ...] = (EOFError, igzip.BadGzipFile, isal_zlib.error)
+_ERRORS: tuple[type[Exception], ...] = (EOFError, igzip.BadGzipFile, isal_zlib.error)  # type: ignore[assignment]
 
 
 def read_records(
