@@ -20,6 +20,15 @@ class ReadCounts:
     organelle: int
     off_target: int
 
+    @property
+    def left_out(self) -> dict[str, int]:
+        reasons = ("failed_qc", "unmapped", "low_mapq", "organelle", "off_target")
+        return {reason: getattr(self, reason) for reason in reasons}
+
+    @property
+    def used(self) -> int:
+        return self.reads - sum(self.left_out.values())
+
 
 @dataclass(frozen=True, kw_only=True)
 class Pilot:
@@ -31,7 +40,7 @@ class Pilot:
     molecules: Histogram  # molecules by their number of copies
     molecules_without_optical: Histogram  # the same, with neighbours on the flow cell counted as one copy
     chance_pairs: float  # pairs of fragments expected to share their ends without being one molecule
-    genome_size: int  # positions looked at: the contigs or targets, less organelles and any known N
+    genome_size: int  # positions looked at: the contigs or targets, less organelles; 0 if unknown
     targeted: bool  # whether --regions chose those positions
     reads: ReadCounts
     duplicates_removed: bool  # whether the header names a program that was told to remove them

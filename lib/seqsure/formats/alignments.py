@@ -3,18 +3,19 @@
 import os
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO, Self, TypeVar
 
-import numpy as np
 import pysam
 
 from seqsure.arrays import Bytes, Ints
 from seqsure.errors import DataError
+from seqsure.formats.bam_index import BamIndex, read_index
 from seqsure.formats.bam_records import RecordSplitter, decode
 from seqsure.formats.bed import write_bed
-from seqsure.formats.bgzf import CHUNK_SIZE, read_records
+from seqsure.formats.bgzf import CHUNK_SIZE, inflated, read_records, write_bgzf
 from seqsure.formats.detect import ALIGNMENTS, Kind, damaged, expect
 from seqsure.formats.fasta import Reference, is_fresh
 from seqsure.formats.htslib import converted, run_htslib
@@ -26,10 +27,6 @@ from seqsure.parallel import ordered_map
 
 Result = TypeVar("Result")
 
-# Our scan of a BAM is about four times as fast as htslib's reading by index, which also has to start up.
-SMALL_FILE = 4 << 20
-_SHARE_WORTH_AN_INDEX = 0.25
-_INDEX_WINDOW = 1 << 14  # an index finds reads only to within this many bases
 _ALL_BUT_BASES = 0x19FF  # htslib's `required_fields`: without bases and qualities, CRAM needs no reference
 
 
@@ -38,7 +35,7 @@ class NotSortedError(DataError):
 
 
 class AlignmentFile:
-    """An alignment file that can be read any number of times. Use it in a `with` block."""
+    """An alignment file that can be read any number of times, from any thread. Use it in a `with` block."""
 
     def __init__(self, path: Path, reference: Reference | None = None, threads: int = 1) -> None:
         self.path = path
@@ -50,7 +47,7 @@ class AlignmentFile:
         self._reference = reference
         self._threads = threads
         self._source = path.absolute()
-        self._index = _find_index(self._source)
+        self._index_path = _find_index(self._source)
         self._scratch = tempfile.TemporaryDirectory(prefix="seqsure-")
 
     def __enter__(self) -> Self:
@@ -58,6 +55,13 @@ class AlignmentFile:
 
     def __exit__(self, *_: object) -> None:
         self._scratch.cleanup()
+
+    @cached_property
+    def index(self) -> BamIndex | None:
+        """A BAM file's index, if it has a sound one."""
+        if self.kind is not Kind.BAM or not self._index_path:
+            return None
+        return read_index(self._index_path, self._source, self.header.contigs)
 
     def batches(
         self,
@@ -69,17 +73,17 @@ class AlignmentFile:
     ) -> Iterator[ReadBatch]:
         """Every record in file order, or those that overlap the places `within`. No batch is empty.
 
-        With `in_order`, a record out of order raises `NotSortedError`. Without `with_bases`, a CRAM file
-        needs no reference, and its bases and qualities mean nothing.
+        Records without a position lie at the place just past the genome's end. An index makes `within`
+        quick, but is not needed. With `in_order`, a record out of order raises `NotSortedError`.
+        Without `with_bases`, a CRAM file needs no reference, and its bases and qualities mean nothing.
         """
         last = 0
         for batch in self.map(lambda batch: batch, within, with_bases=with_bases, chunk_size=chunk_size):
             if in_order:
-                order = batch.reads["contig"].astype(np.uint32).astype(np.uint64) << np.uint64(32)
-                order += (batch.reads["position"].astype(np.int64) + 1).astype(np.uint64)
-                if order[0] < last or (order[1:] < order[:-1]).any():
+                starts, _ = batch.places(self.header.contigs)
+                if starts[0] < last or (starts[1:] < starts[:-1]).any():
                     raise NotSortedError("is not sorted by position; run samtools sort", path=self.path)
-                last = order[-1]
+                last = starts[-1]
             yield batch
 
     def map(
@@ -96,26 +100,48 @@ class AlignmentFile:
         def work(records: tuple[Bytes, Ints]) -> list[Result]:
             batch = decode(*records, len(contigs), self.path)
             if within is not None:
-                reads = batch.reads
-                offsets = contigs.offsets[reads["contig"]]
-                last = np.asarray(contigs.offsets[reads["contig"] + 1] - 1)
-                starts = np.minimum(offsets + reads["position"], last)
-                ends = np.clip(offsets + reads["end"], starts + 1, last + 1)
-                batch = batch[(reads["contig"] >= 0) & within.overlaps(starts, ends)]
+                batch = batch[within.overlaps(*batch.places(contigs))]
             return [function(batch)] if len(batch) else []
 
+        extents = self.index.extents(within) if within is not None and self.index else None
         with self._source.open("rb") as file, self._as_bam(file, within, with_bases) as stream:
-            size = os.fstat(file.fileno()).st_size
-            records = read_records(stream, self.path, RecordSplitter(self.path), self._threads, chunk_size)
+            first, last = (0, os.fstat(file.fileno()).st_size)
+            if extents:
+                first, last = int(extents.starts[0] >> 16), int(extents.ends[-1] >> 16) + 1
+            splitter = RecordSplitter(self.path, has_header=extents is None)
+            records = read_records(stream, self.path, splitter, self._threads, chunk_size, extents)
             for results in ordered_map(work, records, self._threads):
-                self.share_read = os.lseek(file.fileno(), 0, os.SEEK_CUR) / size
+                self.share_read = (os.lseek(file.fileno(), 0, os.SEEK_CUR) - first) / (last - first)
                 yield from results
 
     def unplaced(self) -> Iterator[ReadBatch]:
-        """The unmapped reads that have no position, which `within` never finds."""
-        if not self._index:
-            return (part for batch in self.batches() if len(part := batch[batch.reads["contig"] < 0]))
-        return self._batches_of([*self._indexed_input(), "*"])
+        """The unmapped reads that have no position."""
+        end = self.header.contigs.offsets[-1]
+        return self.batches(Intervals.merged([end], [end + 1]))
+
+    def ensure_index(self, within: Intervals | None = None) -> None:
+        """Make many small reads by region quick, through an index or a BAM copy in the temporary folder.
+
+        A copy of a CRAM file that has an index holds only what overlaps `within`.
+        """
+        if self.index:
+            return
+        scratch, threads = Path(self._scratch.name), ["-@", str(self._threads - 1)]
+        copy = scratch / "copy.bam"
+        try:
+            if self.kind is Kind.BAM:
+                command = ["index", *threads, "-c", "-o", f"{copy}.csi", str(self._source)]
+                run_htslib("samtools", command, self.path)
+                self._use(self._source, Path(f"{copy}.csi"))
+            else:
+                with self._source.open("rb") as file, self._as_bam(file, within, with_bases=True) as stream:
+                    write_bgzf(copy, inflated(stream, self.path), self._threads)
+                self._use(copy, None)
+                self.ensure_index()
+        except DataError:
+            if self.kind is not Kind.BAM:
+                raise
+            self.sort()
 
     def sort(self) -> None:
         """From now on read a sorted and indexed copy, made in the temporary folder."""
@@ -123,53 +149,35 @@ class AlignmentFile:
         options = ["-l", "1", "-m", "256M", "-@", str(self._threads - 1), "--no-PG", "--write-index"]
         arguments = [*options, *self._decoding(with_bases=True), "-o", str(copy), str(self._source)]
         run_htslib("samtools", ["sort", *arguments], self.path)
-        self._source, self._index, self.kind = copy, Path(f"{copy}.csi"), Kind.BAM
+        self._use(copy, Path(f"{copy}.csi"))
 
-    def ensure_index(self) -> None:
-        """Make reading by region quick: index the file in the temporary folder, sorting it if need be."""
-        if self._index:
-            return
-        index = Path(self._scratch.name) / ("index.crai" if self.kind is Kind.CRAM else "index.csi")
-        options = ["-@", str(self._threads - 1), *([] if self.kind is Kind.CRAM else ["-c"])]
-        # Indexing a CRAM file does not prove that it is sorted, so its header must at least say so.
-        if self.kind is Kind.BAM or (self.kind is Kind.CRAM and self.header.sort_order == "coordinate"):
-            with suppress(DataError):
-                run_htslib("samtools", ["index", *options, "-o", str(index), str(self._source)], self.path)
-                self._index = index
-                return
-        self.sort()
+    def _use(self, bam: Path, index: Path | None) -> None:
+        self._source, self._index_path, self.kind = bam, index, Kind.BAM
+        vars(self).pop("index", None)
 
     @contextmanager
     def _as_bam(self, file: BinaryIO, within: Intervals | None, with_bases: bool) -> Iterator[BinaryIO]:
-        with ExitStack() as stack:
-            if within is not None and self._index_helps(within):
-                bed = Path(stack.enter_context(tempfile.NamedTemporaryFile(dir=self._scratch.name)).name)
-                write_bed(bed, within, self.header.contigs)
-                yield stack.enter_context(
-                    self._view(["-M", "-L", str(bed), *self._indexed_input()], with_bases)
-                )
-            elif self.kind is Kind.BAM:
-                yield file
-            else:
-                yield stack.enter_context(self._view(["-"], with_bases, stdin=file))
+        if self.kind is Kind.BAM:
+            yield file
+            return
+        helpers = self._threads if self._threads > 1 else 0
+        command = ["view", "-u", "--no-PG", "-@", str(helpers), *self._decoding(with_bases)]
+        with tempfile.NamedTemporaryFile(dir=self._scratch.name, suffix=".bed") as bed:
+            command += self._cram_selection(within, Path(bed.name)) or ["-"]
+            with converted("samtools", command, self.path, stdin=file) as stream:
+                yield stream
 
-    @contextmanager
-    def _view(self, source: list[str], with_bases: bool, stdin: BinaryIO | None = None) -> Iterator[BinaryIO]:
-        options = [
-            "-u",
-            "--no-PG",
-            "-@",
-            str(self._threads - 1 and self._threads),
-            *self._decoding(with_bases),
-        ]
-        with converted("samtools", ["view", *options, *source], self.path, stdin) as stream:
-            yield stream
-
-    def _batches_of(self, source: list[str]) -> Iterator[ReadBatch]:
-        with self._view(source, with_bases=True) as stream:
-            for records in read_records(stream, self.path, RecordSplitter(self.path)):
-                if len(batch := decode(*records, len(self.header.contigs), self.path)):
-                    yield batch
+    def _cram_selection(self, within: Intervals | None, bed: Path) -> list[str]:
+        """The arguments that make htslib read only `within`, or none if it cannot."""
+        if self.kind is not Kind.CRAM or not self._index_path or not within:
+            return []
+        contigs, source = self.header.contigs, ["-X", str(self._source), str(self._index_path)]
+        if within.starts[0] >= contigs.offsets[-1]:
+            return [*source, "*"]
+        if within.ends[-1] > contigs.offsets[-1]:
+            return []
+        write_bed(bed, within, contigs)
+        return ["-M", "-L", str(bed), *source]
 
     def _decoding(self, with_bases: bool) -> list[str]:
         if self.kind is not Kind.CRAM:
@@ -178,16 +186,6 @@ class AlignmentFile:
         if not with_bases:
             return [*options, "--input-fmt-option", f"required_fields={_ALL_BUT_BASES}"]
         return [*options, "--reference", str(self._reference.indexed_path)] if self._reference else options
-
-    def _indexed_input(self) -> list[str]:
-        return ["-X", str(self._source), str(self._index)]
-
-    def _index_helps(self, within: Intervals) -> bool:
-        if not self._index or not len(within) or self.kind is Kind.SAM:
-            return False
-        touched = Intervals.merged(within.starts, within.ends + _INDEX_WINDOW).size
-        narrow = touched < _SHARE_WORTH_AN_INDEX * self.header.contigs.offsets[-1]
-        return self.kind is Kind.CRAM or bool(narrow and self._source.stat().st_size > SMALL_FILE)
 
 
 def _find_index(path: Path) -> Path | None:

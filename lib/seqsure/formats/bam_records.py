@@ -35,9 +35,9 @@ _FAULTS = {
 class RecordSplitter:
     """The `parse` of `read_records` for BAM: skips the header, and finds where each record starts."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, has_header: bool = True) -> None:
         self._path = path
-        self._in_header = True
+        self._in_header = has_header
 
     def __call__(self, data: Bytes, is_last: bool) -> tuple[tuple[Bytes, Ints], int]:
         bounds = np.zeros(1, np.int32)
@@ -140,7 +140,7 @@ def _find_long_cigar(data: Bytes, read: np.void) -> None:
 @step
 def _measure(data: Bytes, read: np.void) -> bool:
     """Find the end and the clips, and say whether the CIGAR is sound."""
-    in_read = in_reference = left = right = 0
+    in_read = in_reference = hard = left = right = 0
     started = False
     for index in range(read["operations"]):
         kind, length = operation(data, read["cigar"], index)
@@ -148,6 +148,7 @@ def _measure(data: Bytes, read: np.void) -> bool:
             return False
         in_read += length * consumes_read(kind)
         in_reference += length * consumes_reference(kind)
+        hard += length * (kind == HARD_CLIP)
         if kind != SOFT_CLIP and kind != HARD_CLIP:
             started, right = True, 0
         elif started:
@@ -155,8 +156,9 @@ def _measure(data: Bytes, read: np.void) -> bool:
         else:
             left += length
     read["end"], read["left_clip"], read["right_clip"] = read["position"] + in_reference, left, right
+    read["sequenced"] = in_read + hard
     if read["flag"] & UNMAPPED:
-        read["end"] = read["position"]
+        read["end"], read["sequenced"] = read["position"], read["length"]
         return True
-    in_range = max(read["position"] + in_reference, left, right) <= _LARGEST
+    in_range = max(read["position"] + in_reference, in_read + hard) <= _LARGEST
     return bool(in_range and (read["length"] == 0 or read["length"] == in_read))

@@ -1,10 +1,12 @@
 """BGZF, the blocked gzip of BAM and VCF files (SAM specification, section 4.1), on several threads."""
 
 import io
+import os
 import struct
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO, NamedTuple, TypeVar
 
 import numpy as np
 from isal import igzip, isal_zlib
@@ -31,15 +33,17 @@ def read_records(
     parse: Callable[[Bytes, bool], tuple[Parsed, int]],
     threads: int = 1,
     chunk_size: int = CHUNK_SIZE,
+    extents: Iterable[tuple[int, int]] | None = None,
 ) -> Iterator[Parsed]:
     """Stream a BGZF, gzip or plain file through `parse(data, is_last)`, and yield what it makes.
 
     `parse` also returns how many bytes it used; the rest, an unfinished record, start its next `data`.
     `is_last` is set for one more call if bytes are left at the end. `file` is buffered and may be a pipe.
+    With `extents`, only those ranges of virtual offsets of a BGZF file are read.
     """
     rest = np.empty(0, np.uint8)
     try:
-        for chunk in _chunks(file, path, threads, chunk_size):
+        for chunk in _chunks(file, path, threads, chunk_size, extents):
             if len(rest) > LONGEST_RECORD:
                 limit = f"{LONGEST_RECORD >> 20} MB"
                 raise DataError(f"has a record or line of over {limit}; is it damaged?", path=path)
@@ -58,6 +62,11 @@ def read_records(
         if used < len(rest):
             raise damaged(path, "it ends inside a record")
         yield parsed
+
+
+def inflated(file: BinaryIO, path: Path) -> Iterator[Bytes]:
+    """A file's content, a part at a time."""
+    return read_records(file, path, lambda data, _: (data, len(data)))
 
 
 def compress(data: bytes | Bytes, level: int = 1) -> list[bytes]:
@@ -83,22 +92,52 @@ def is_bgzf(header: bytes) -> bool:
     return header[:4] == _HEADER[:4] and header[10:16] == _HEADER[10:]
 
 
-def _chunks(file: BinaryIO, path: Path, threads: int, size: int) -> Iterator[Bytes]:
+class _Run(NamedTuple):
+    """Whole blocks, the size of their content, and how much of it is unwanted at either end."""
+
+    blocks: bytes
+    size: int
+    skip: int = 0
+    drop: int = 0
+
+
+def _chunks(
+    file: BinaryIO, path: Path, threads: int, size: int, extents: Iterable[tuple[int, int]] | None
+) -> Iterator[Bytes]:
     """The content, a part at a time, each behind `_HEADROOM` free bytes."""
     start = file.peek(18)  # type: ignore[attr-defined]
-    if is_bgzf(start):
+    if extents is not None:
+        runs = (run for extent in extents for run in _extent_runs(file, path, size, *extent))
+        yield from ordered_map(_inflate, runs, threads)
+    elif is_bgzf(start):
         yield from ordered_map(_inflate, _block_runs(file, path, size), threads)
-        return
-    source = igzip.IGzipFile(fileobj=file) if start[:2] == GZIP_MAGIC else file
-    while len(chunk := _fill(source, size)) > _HEADROOM:
-        yield chunk
+    else:
+        source = igzip.IGzipFile(fileobj=file) if start[:2] == GZIP_MAGIC else file
+        while len(chunk := _fill(source, size)) > _HEADROOM:
+            yield chunk
 
 
-def _block_runs(file: BinaryIO, path: Path, size: int) -> Iterator[tuple[bytes, int]]:
-    """Runs of whole blocks, with the size of each run's content."""
+def _extent_runs(file: BinaryIO, path: Path, size: int, start: int, end: int) -> Iterator[_Run]:
+    stop, drop = end >> 16, 0
+    if end & 0xFFFF:
+        stop += int.from_bytes(os.pread(file.fileno(), 2, stop + 16), "little") + 1
+        drop = int.from_bytes(os.pread(file.fileno(), 4, stop - 4), "little") - (end & 0xFFFF)
+    file.seek(start >> 16)
+    skip, left = start & 0xFFFF, stop - (start >> 16)
+    for run in _block_runs(file, path, size, left):
+        left -= len(run.blocks)
+        if skip + drop * (not left) > run.size or drop < 0:
+            raise damaged(path, "it does not match its index")
+        yield run._replace(skip=skip, drop=0 if left else drop)
+        skip = 0
+
+
+def _block_runs(file: BinaryIO, path: Path, size: int, limit: int | None = None) -> Iterator[_Run]:
+    """The next `limit` bytes of the file, or all the rest, in runs of about `size` bytes of content."""
     data, start, ended = b"", 0, False
-    while more := file.read(max(size // 2, 1 << 16)):
-        data = data[start:] + more
+    left = sys.maxsize if limit is None else limit
+    while more := file.read(min(max(size // 2, 1 << 16), left)):
+        data, left = data[start:] + more, left - len(more)
         start = end = content = 0
         while end + 18 <= len(data):
             after = end + int.from_bytes(data[end + 16 : end + 18], "little") + 1
@@ -111,19 +150,19 @@ def _block_runs(file: BinaryIO, path: Path, size: int) -> Iterator[tuple[bytes, 
                 raise damaged(path, "a compressed block has an impossible size")
             end, content, ended = after, content + block_content, block_content == 0
             if content >= size:
-                yield data[start:end], content
+                yield _Run(data[start:end], content)
                 start, content = end, 0
-        if end > start:
-            yield data[start:end], content
+        if end > start and not (left and file.peek(1)):  # type: ignore[attr-defined]
+            yield _Run(data[start:end], content)
             start = end
-    if start < len(data) or not ended:
+    if start < len(data) or not (ended if limit is None else left == 0):
         raise damaged(path, "its end-of-file marker is missing")
 
 
-def _inflate(run: tuple[bytes, int]) -> Bytes:
-    blocks, size = run
+def _inflate(run: _Run) -> Bytes:
     # Asking for a byte too many makes the reader check the last block's checksum too.
-    return _fill(igzip.IGzipFile(fileobj=io.BytesIO(blocks)), size + 1)
+    chunk = _fill(igzip.IGzipFile(fileobj=io.BytesIO(run.blocks)), run.size + 1)
+    return chunk[run.skip : len(chunk) - run.drop]
 
 
 def _fill(source: BinaryIO | igzip.IGzipFile, size: int) -> Bytes:

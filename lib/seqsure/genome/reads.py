@@ -6,7 +6,8 @@ import numpy as np
 
 from seqsure.arrays import Bools, Bytes, Ints, Records
 from seqsure.genome.binary import uint8, uint32
-from seqsure.kernels import step
+from seqsure.genome.contigs import Contigs
+from seqsure.kernels import kernel, step
 
 PAIRED, PROPER_PAIR, UNMAPPED, MATE_UNMAPPED, REVERSE, MATE_REVERSE = 1, 2, 4, 8, 16, 32
 FIRST_MATE, SECOND_MATE, SECONDARY, FAILED_QC, DUPLICATE, SUPPLEMENTARY = 64, 128, 256, 512, 1024, 2048
@@ -25,6 +26,7 @@ READ = np.dtype(
         ("mate_position", "i4"),
         ("template_length", "i4"),
         ("length", "i4"),  # of the stored bases: 0, or what the CIGAR consumes if the read is mapped
+        ("sequenced", "i4"),  # bases in the read as it left the sequencer, hard-clipped ones included
         ("left_clip", "i4"),  # soft and hard together
         ("right_clip", "i4"),
         ("operations", "i4"),  # in the CIGAR
@@ -53,7 +55,29 @@ class ReadBatch:
         return len(self.reads)
 
     def __getitem__(self, which: Bools | Ints | slice) -> "ReadBatch":
-        return ReadBatch(self.data, self.reads[which])
+        if isinstance(which, slice):
+            return ReadBatch(self.data, self.reads[which])
+        # `take` copies whole records, where indexing copies them field by field, ten times as slowly.
+        return ReadBatch(self.data, self.reads.take(np.flatnonzero(which) if which.dtype == bool else which))
+
+    def places(self, contigs: Contigs) -> tuple[Ints, Ints]:
+        """Each record's first place and the one past its last, cut to its contig and at least one apart.
+
+        A record with no contig lies just past the end of the genome, where sorting puts it.
+        """
+        starts, ends = np.empty((2, len(self)), np.int64)
+        _find_places(self.reads, contigs.offsets, starts, ends)
+        return starts, ends
+
+
+@kernel
+def _find_places(reads: Records, offsets: Ints, starts: Ints, ends: Ints) -> None:
+    for index in range(len(reads)):
+        read = reads[index]
+        offset = offsets[read["contig"]]
+        last = offsets[read["contig"] + 1] - 1 if read["contig"] >= 0 else offset
+        starts[index] = min(offset + max(read["position"], 0), last)
+        ends[index] = max(min(offset + read["end"], last + 1), starts[index] + 1)
 
 
 @step

@@ -1,4 +1,4 @@
-"""Writes simulated reads, given as arrays, to a BAM file."""
+"""Encodes reads, given as arrays, as BAM records."""
 
 import struct
 from collections.abc import Iterable, Mapping
@@ -39,7 +39,7 @@ class Reads:
 
 def write_bam(path: Path, header: Header, batches: Iterable[Reads], threads: int = 1) -> None:
     """Write reads in the order given. Without `cigars`, every read is one unbroken match."""
-    write_bgzf(path, chain([_encode_header(header)], map(_encode_reads, batches)), threads)
+    write_bgzf(path, chain([_encode_header(header)], map(encode_reads, batches)), threads)
 
 
 def _encode_header(header: Header) -> bytes:
@@ -60,7 +60,7 @@ def _encode_header(header: Header) -> bytes:
     return b"".join([b"BAM\1", sized("\n".join(lines) + "\n"), struct.pack("<i", len(contigs)), *listing])
 
 
-def _encode_reads(reads: Reads) -> Bytes:
+def encode_reads(reads: Reads) -> Bytes:
     count, length = reads.bases.shape
     cigars = np.full((count, 1), length << 4 | MATCH) if reads.cigars is None else reads.cigars
     filled = cigars >> 4 > 0

@@ -1,0 +1,56 @@
+"""Counts how deeply a library covers the genome, and how often each molecule was sequenced."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from seqsure.report.findings import Findings
+from seqsure.toolkit.options import AlignmentOptions
+from seqsure.toolkit.parameters import argument, option
+from seqsure.toolkit.tool import Tool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parameters(AlignmentOptions):
+    alignments: Path = argument(
+        "Aligned reads",
+        "One library, as BAM, CRAM, SAM or BED, in any order and with its duplicates still in it.",
+        formats=["alignments", "bed"],
+    )
+    keep_duplicates: bool = option(
+        False,
+        "Count every copy of a molecule",
+        "Otherwise a molecule adds to the depth once, whether or not its duplicates were flagged.",
+    )
+
+
+def run(parameters: Parameters, out: Path) -> Findings:
+    from seqsure.analyses.coverage_histogram import measure_pilot
+    from seqsure.formats.pilot import write_pilot
+    from seqsure.report.coverage_histogram import histogram_findings
+
+    pilot = measure_pilot(
+        parameters.alignments,
+        keep_duplicates=parameters.keep_duplicates,
+        reference=parameters.reference,
+        regions=parameters.regions,
+        exclude=parameters.exclude,
+        min_mapq=parameters.min_mapq,
+        threads=parameters.threads,
+    )
+    write_pilot(out / "histogram.tsv", pilot)
+    return histogram_findings(pilot)
+
+
+TOOL = Tool(
+    name="coverage-histogram",
+    family="Coverage",
+    question="How deep is my library now, and how many of its reads are duplicates?",
+    parameters=Parameters,
+    run=run,
+    outputs={"histogram.tsv": "Positions by depth and molecules by copies"},
+    example="pilot.bam",
+)
+
+if __name__ == "__main__":
+    sys.exit(TOOL.main())
