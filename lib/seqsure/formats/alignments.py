@@ -27,7 +27,8 @@ from seqsure.parallel import ordered_map
 
 Result = TypeVar("Result")
 
-_ALL_BUT_BASES = 0x19FF  # htslib's `required_fields`: without bases and qualities, CRAM needs no reference
+# Bits of htslib's `required_fields`: all of a CRAM record but its bases, qualities and template length.
+_NEEDING_NO_REFERENCE, _TEMPLATE_LENGTH = 0x18FF, 0x100
 
 
 class NotSortedError(DataError):
@@ -41,6 +42,8 @@ class AlignmentFile:
         self.path = path
         self.kind = expect(path, ALIGNMENTS)
         self.header = _read_header(path)
+        if self.kind is Kind.CRAM:
+            _check_cram_end(path)
         if reference:
             reference.check(self.header.contigs, path)
         self.share_read = 0.0  # of the latest pass through the file, for progress
@@ -184,7 +187,8 @@ class AlignmentFile:
             return []
         options = ["--input-fmt-option", "decode_md=0"]
         if not with_bases:
-            return [*options, "--input-fmt-option", f"required_fields={_ALL_BUT_BASES}"]
+            fields = _NEEDING_NO_REFERENCE | (_TEMPLATE_LENGTH if self._reference else 0)
+            options += ["--input-fmt-option", f"required_fields={fields}"]
         return [*options, "--reference", str(self._reference.indexed_path)] if self._reference else options
 
 
@@ -194,10 +198,19 @@ def _find_index(path: Path) -> Path | None:
     return next((index for index in candidates if is_fresh(index, path)), None)
 
 
+def _check_cram_end(path: Path) -> None:
+    """htslib misses a CRAM file cut between containers. The last one says "EOF" (CRAM 3, section 9)."""
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - 38, 0))
+        if b"\xe0EOF" not in file.read():
+            raise damaged(path, "its end-of-file marker is missing")
+
+
 def _read_header(path: Path) -> Header:
     pysam.set_verbosity(0)
     try:
-        with path.open("rb") as raw, pysam.AlignmentFile(raw, check_sq=False) as file:
+        # Given a name, pysam would also load the index, and a damaged one crashes htslib.
+        with path.open("rb") as raw, pysam.AlignmentFile(raw.fileno(), check_sq=False) as file:
             contigs = Contigs(file.references, file.lengths)
             text = str(file.header)
     except (OSError, ValueError, NotImplementedError) as error:

@@ -21,6 +21,7 @@ from seqsure.genome.intervals import Intervals
 from seqsure.kernels import kernel, step
 
 _UNKNOWN = np.iinfo(np.int64).max
+_NO_CONTIG = b"\xff" * 4
 
 
 @dataclass(frozen=True)
@@ -66,14 +67,25 @@ def read_index(index: Path, bam: Path, contigs: Contigs) -> BamIndex | None:
         return None
     places, lower, upper, ends = marks[np.argsort(marks[:found, 0], kind="stable")].T
     first, last = upper.min(), ends.max()
-    with bam.open("rb") as file:
-        file.seek(max(int(last) >> 16, 0))
-        if not 0 < first < last or not is_bgzf(file.read(18)):
-            return None
+    if not 0 < first < last or not _placed_records_end_at(bam, int(last)):
+        return None
     upper = np.minimum.accumulate(np.concatenate([[first], upper, [last]])[::-1])[::-1]
     lower = np.clip(np.maximum.accumulate(np.append(first, lower)), first, last)
     file_end = bam.stat().st_size - len(END_MARKER) << 16
     return BamIndex(np.append(-1, places), lower, upper, int(contigs.offsets[-1]), file_end)
+
+
+def _placed_records_end_at(bam: Path, offset: int) -> bool:
+    """A test that the index of any other file is almost sure to fail."""
+    with bam.open("rb") as file:
+        file.seek(min(offset >> 16, bam.stat().st_size))
+        if not is_bgzf(file.peek(18)):
+            return False
+        try:
+            content = gzip.GzipFile(fileobj=file).read((offset & 0xFFFF) + 8)
+        except (OSError, EOFError, zlib.error):
+            return False
+    return len(content) == offset & 0xFFFF or content[(offset & 0xFFFF) + 4 :] == _NO_CONTIG
 
 
 @kernel

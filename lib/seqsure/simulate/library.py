@@ -102,9 +102,8 @@ class Library:
         counts = np.arange(1, int(50 + 50 * mean * (1 + 1 / size)))
         log_unread = -size * np.log1p(mean / size)
         chances = np.exp(log_unread + np.cumsum(np.log((counts - 1 + size) / counts * mean / (mean + size))))
-        return random.choice(
-            counts, random.poisson(self.molecules * chances.sum()), p=chances / chances.sum()
-        )
+        read = random.poisson(self.molecules * chances.sum())
+        return np.asarray(random.choice(counts, read, p=chances / chances.sum()))
 
     def _batches(self, fragments: Fragments, unmapped: int, random: np.random.Generator) -> Iterator[Reads]:
         count, length = len(fragments.starts), self.read_length
