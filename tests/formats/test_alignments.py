@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from itertools import pairwise
 
 import numpy as np
 import pysam
@@ -68,7 +69,7 @@ def reblock(path, seed):
     """Cut the file into blocks at random, as writers other than htslib do, in the middle of records."""
     rng, content = random.Random(seed), pysam.BGZFile(str(path)).read()
     cuts = sorted({0, len(content), *(rng.randrange(len(content)) for _ in range(60))})
-    write_bgzf(path, (content[start:end] for start, end in zip(cuts, cuts[1:], strict=False)))
+    write_bgzf(path, (content[start:end] for start, end in pairwise(cuts)))
 
 
 @given(seed=st.integers(0, 10**6), long=st.booleans(), chunk_size=st.sampled_from([1, 5000, 1 << 20]))

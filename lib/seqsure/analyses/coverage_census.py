@@ -91,7 +91,7 @@ class Census:
 
     def _group(self, buckets: range) -> tuple[Histogram, Histogram, float, Ints]:
         fragments = self._copies.read(buckets)
-        molecules, counted = Molecules(fragments.rows), fragments.rows["counted"].copy()
+        molecules, counted = Molecules(fragments.rows), fragments.rows["counted"] != 0
         copies = molecules.copies(counted)
         apart = copies - molecules.optical_copies(copies, counted)
         spans = fragments.spans

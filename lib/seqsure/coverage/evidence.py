@@ -1,6 +1,6 @@
 """Boils alignment records down to what the histograms need: each fragment's key and the spans it covers."""
 
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from seqsure.genome.spans import Covering, aligned_spans, united_spans
 from seqsure.kernels import kernel
 
 # A sequenced copy of a molecule. One whose bases all come from supplementary records is not `counted`.
-COPY = np.dtype([("end", "i8"), ("shape", "i8"), ("spot", "i8"), ("counted", "?")], align=True)
+COPY = np.dtype([("end", "i8"), ("shape", "i8"), ("spot", "i8"), ("counted", "i8")])
 NO_READS = ReadCounts(**{field.name: 0 for field in fields(ReadCounts)})
 
 
@@ -28,8 +28,7 @@ class Evidence:
 
 
 def add_counts(first: ReadCounts, second: ReadCounts) -> ReadCounts:
-    sums = np.add(astuple(first), astuple(second)).tolist()
-    return ReadCounts(**dict(zip(vars(first), sums, strict=True)))
+    return ReadCounts(**{name: count + getattr(second, name) for name, count in vars(first).items()})
 
 
 class EvidenceGatherer:

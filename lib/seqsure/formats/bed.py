@@ -21,7 +21,7 @@ def bed_rows(path: Path) -> Iterator[tuple[Row, int, int]]:
         cells = row.cells
         if row.is_comment or cells[0].partition(" ")[0] in ("track", "browser"):
             continue
-        if not found and not (len(cells) > 2 and looks_numeric(cells[1]) and looks_numeric(cells[2])):
+        if not found and not (len(cells) > 2 and looks_numeric(cells[1])):
             continue
         if len(cells) < 3:
             raise row.error("a region needs a contig, a start and an end")

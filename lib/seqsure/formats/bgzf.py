@@ -1,12 +1,11 @@
 """BGZF, the blocked gzip of BAM and VCF files (SAM specification, section 4.1), on several threads."""
 
-import io
 import os
 import struct
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, TypeVar
+from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 import numpy as np
 from isal import igzip, isal_zlib
@@ -23,6 +22,10 @@ LONGEST_RECORD = 256 << 20  # the longest nanopore reads take a fortieth of this
 BLOCK_SIZE = 0xFF00  # of inflated bytes in each block that we write, as in htslib's
 _HEADER = b"\x1f\x8b\x08\x04\x00\x00\x00\x00\x00\xff\x06\x00BC\x02\x00"
 END_MARKER = _HEADER + b"\x1b\x00\x03\x00" + bytes(8)
+_SIGNATURE = _HEADER[:4] + _HEADER[10:]  # the header less its date, compression hint and system
+_BLOCK_START, _BLOCK_END = struct.Struct("<4s6x6sH"), struct.Struct("<I")
+_LARGEST_BLOCK = 1 << 16
+_USUAL_RATIO = 7  # of a BAM file's content to its size, at most
 _HEADROOM = 1 << 16  # free bytes before each chunk, where the end of the last one goes without a full copy
 _ERRORS: tuple[type[Exception], ...] = (EOFError, igzip.BadGzipFile, isal_zlib.error)  # type: ignore[assignment]
 
@@ -89,13 +92,13 @@ def write_bgzf(path: Path, chunks: Iterable[bytes | Bytes], threads: int = 1) ->
 
 
 def is_bgzf(header: bytes) -> bool:
-    return header[:4] == _HEADER[:4] and header[10:16] == _HEADER[10:]
+    return header[:4] + header[10:16] == _SIGNATURE
 
 
 class _Run(NamedTuple):
     """Whole blocks, the size of their content, and how much of it is unwanted at either end."""
 
-    blocks: bytes
+    blocks: memoryview
     size: int
     skip: int = 0
     drop: int = 0
@@ -133,39 +136,58 @@ def _extent_runs(file: BinaryIO, path: Path, size: int, start: int, end: int) ->
 
 
 def _block_runs(file: BinaryIO, path: Path, size: int, limit: int | None = None) -> Iterator[_Run]:
-    """The next `limit` bytes of the file, or all the rest, in runs of about `size` bytes of content."""
-    data, start, ended = b"", 0, False
-    left = sys.maxsize if limit is None else limit
-    while more := file.read(min(max(size // 2, 1 << 16), left)):
-        data, left = data[start:] + more, left - len(more)
+    """The next `limit` bytes of the file, or all the rest, in runs of at most about `size` bytes of content."""
+    left, ended = sys.maxsize if limit is None else limit, False
+    while left > 0:
+        piece = np.empty(size // _USUAL_RATIO + _LARGEST_BLOCK + 1, np.uint8).data
+        filled = _read_into(file, piece[: min(size // _USUAL_RATIO + 1, left)])
+        if not filled:
+            break
         start = end = content = 0
-        while end + 18 <= len(data):
-            after = end + int.from_bytes(data[end + 16 : end + 18], "little") + 1
-            if not is_bgzf(data[end : end + 16]) or after < end + len(END_MARKER):
-                raise damaged(path, "a compressed block has no header")
-            if after > len(data):
-                break
-            block_content = int.from_bytes(data[after - 4 : after], "little")
-            if block_content > 1 << 16:
-                raise damaged(path, "a compressed block has an impossible size")
-            end, content, ended = after, content + block_content, block_content == 0
-            if content >= size:
-                yield _Run(data[start:end], content)
+        while end < filled:
+            if end + _LARGEST_BLOCK > filled:
+                filled = _complete_block(file, path, piece, end, filled)
+            magic, extra, block_size = _BLOCK_START.unpack_from(piece, end)
+            end += block_size + 1
+            (block_content,) = _BLOCK_END.unpack_from(piece, end - 4)
+            if (
+                magic + extra != _SIGNATURE
+                or block_size < len(END_MARKER) - 1
+                or block_content > _LARGEST_BLOCK
+            ):
+                raise damaged(path, "a compressed block is malformed")
+            content, ended = content + block_content, block_content == 0
+            if content >= size or end == filled:
+                yield _Run(piece[start:end], content)
                 start, content = end, 0
-        if end > start and not (left and file.peek(1)):  # type: ignore[attr-defined]
-            yield _Run(data[start:end], content)
-            start = end
-    if start < len(data) or not (ended if limit is None else left == 0):
+        left -= filled
+    if not (ended if limit is None else left == 0):
         raise damaged(path, "its end-of-file marker is missing")
 
 
+def _complete_block(file: BinaryIO, path: Path, piece: memoryview, start: int, filled: int) -> int:
+    """Read on until the block at `start` is whole, and return how much of `piece` is then filled."""
+    needed = start + _BLOCK_START.size
+    filled += _read_into(file, piece[filled:needed])
+    if filled >= needed:
+        needed = start + _BLOCK_START.unpack_from(piece, start)[2] + 1
+        filled += _read_into(file, piece[filled:needed])
+    if filled < needed:
+        raise damaged(path, "it ends inside a compressed block")
+    return filled
+
+
 def _inflate(run: _Run) -> Bytes:
-    # Asking for a byte too many makes the reader check the last block's checksum too.
-    chunk = _fill(igzip.IGzipFile(fileobj=io.BytesIO(run.blocks)), run.size + 1)
+    # The reader behind isal's gzip files. Used directly, it fills our array with no copy and without the GIL.
+    # Asking for a byte too many makes it check the last block's checksum too.
+    chunk = _fill(isal_zlib._GzipReader(run.blocks), run.size + 1)
     return chunk[run.skip : len(chunk) - run.drop]
 
 
-def _fill(source: BinaryIO | igzip.IGzipFile, size: int) -> Bytes:
+def _fill(source: Any, size: int) -> Bytes:
     chunk = np.empty(_HEADROOM + size, np.uint8)
-    filled: int = source.readinto(chunk.data[_HEADROOM:])  # type: ignore[union-attr]
-    return chunk[: _HEADROOM + filled]
+    return chunk[: _HEADROOM + _read_into(source, chunk.data[_HEADROOM:])]
+
+
+def _read_into(source: Any, buffer: memoryview) -> int:
+    return int(source.readinto(buffer))
