@@ -57,6 +57,20 @@ class Histogram:
         """The paper's S_r: items seen `count` times or more."""
         return int(self.items[self.counts >= count].sum())
 
+    def exactly(self, count: int) -> int:
+        """The paper's n_j."""
+        return int(self.items[self.counts == count].sum())
+
+    @property
+    def pairs(self) -> float:
+        """Pairs of sightings that are of one item."""
+        return float((self.counts * (self.counts - 1.0)) @ self.items / 2)
+
+    @property
+    def typical_count(self) -> int:
+        """The count of the item to which the median sighting belongs."""
+        return int(self.counts[np.searchsorted(np.cumsum(self.counts * self.items), self.total / 2)])
+
     def as_dict(self) -> dict[int, int]:
         return dict(zip(self.counts.tolist(), self.items.tolist(), strict=True))
 
