@@ -55,11 +55,12 @@ def read_targets(contigs: Contigs, regions: Path | None, exclude: Path | None) -
     return targets
 
 
-def write_bed(path: Path, places: Intervals, contigs: Contigs) -> None:
+def write_bed(path: Path, places: Intervals, contigs: Contigs, title: str = "") -> None:
     lines = (
         f"{contigs.names[contig]}\t{start}\t{end}\n" for contig, start, end in by_contig(places, contigs)
     )
     with path.open("w", encoding="utf-8") as file:
+        file.write(f"# {title}\n" if title else "")
         file.writelines(lines)
 
 

@@ -136,7 +136,7 @@ def _extent_runs(file: BinaryIO, path: Path, size: int, start: int, end: int) ->
 
 
 def _block_runs(file: BinaryIO, path: Path, size: int, limit: int | None = None) -> Iterator[_Run]:
-    """The next `limit` bytes of the file, or all the rest, in runs of at most about `size` bytes of content."""
+    """The next `limit` bytes of the file, or all the rest, in runs of up to about `size` of content."""
     left, ended = sys.maxsize if limit is None else limit, False
     while left > 0:
         piece = np.empty(size // _USUAL_RATIO + _LARGEST_BLOCK + 1, np.uint8).data
@@ -180,7 +180,7 @@ def _complete_block(file: BinaryIO, path: Path, piece: memoryview, start: int, f
 def _inflate(run: _Run) -> Bytes:
     # The reader behind isal's gzip files. Used directly, it fills our array with no copy and without the GIL.
     # Asking for a byte too many makes it check the last block's checksum too.
-    chunk = _fill(isal_zlib._GzipReader(run.blocks), run.size + 1)
+    chunk = _fill(isal_zlib._GzipReader(run.blocks), run.size + 1)  # type: ignore[arg-type]
     return chunk[run.skip : len(chunk) - run.drop]
 
 

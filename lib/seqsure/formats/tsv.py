@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Table: TypeAlias = "pd.DataFrame | Mapping[str, Any]"
 
 _CELLS_AT_ONCE = 200_000  # few enough that the text being joined stays in the processor's cache
-_FORMULA = re.compile(r"\s*([=@]|[+-].)")
+_FORMULA = re.compile(r"\s*([=@]|[+-](?![\d.,]*(e[+-]?\d+)?\Z))")  # a lone sign or a number is harmless
 
 
 def write_table(path: Path, table: Table, comments: Iterable[str] = ()) -> None:

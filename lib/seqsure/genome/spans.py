@@ -38,6 +38,13 @@ class Covering:
         spans = np.empty(len(self.spans), np.int64)
         return spans[: _pick_spans(self.counts, self.spans, where, spans)]
 
+    def is_sound(self, places: int) -> bool:
+        """Whether kernels can trust it: counts that add up, and spans within one window of the genome."""
+        starts, lengths = self.spans >> LENGTH_BITS, self.spans & (1 << LENGTH_BITS) - 1
+        inside = (starts >= 0) & (starts < places) & (lengths > 0) & (starts % WINDOW + lengths <= WINDOW)
+        adds_up = len(self.counts) == len(self) and self.counts.sum() == len(self.spans)
+        return bool(adds_up and (self.counts >= 0).all() and inside.all())
+
 
 def aligned_spans(batch: ReadBatch, wanted: Bools, contigs: Contigs, targets: Intervals) -> tuple[Ints, Ints]:
     """How many spans each record has, and the spans: where a `wanted` record has a base on a target."""

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import dropwhile, islice
 from pathlib import Path
-from typing import Any
 
 import jinja2
 
@@ -31,24 +30,24 @@ def preview(path: Path, most_rows: int = MOST_ROWS) -> Preview:
     return Preview(columns[:MOST_COLUMNS], [row[:MOST_COLUMNS] for row in rows[:most_rows]], cut)
 
 
-def render_template(name: str, **values: Any) -> str:
-    """Fill a template of `report/templates`. Every value is escaped."""
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+def templates_in(*folders: Path) -> jinja2.Environment:
+    """The report's templates and those in `folders`. Every value is escaped."""
+    return jinja2.Environment(
+        loader=jinja2.FileSystemLoader([*folders, Path(__file__).parent / "templates"]),
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    return templates.get_template(name).render(most_rows=MOST_ROWS, **values)
 
 
 def write_page(
     path: Path, question: str, summary: Mapping[str, object], figure: Path, files: Mapping[Path, str]
 ) -> None:
     """`files` says what each output holds."""
-    page = render_template(
-        "report.html",
+    template = templates_in().get_template("report.html")
+    page = template.render(
+        most_rows=MOST_ROWS,
         question=question,
         summary=summary,
         figure=base64.b64encode(figure.read_bytes()).decode(),

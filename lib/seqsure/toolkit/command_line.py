@@ -75,7 +75,8 @@ def explain(parameter: Parameter) -> str:
     if parameter.default is True:
         return f"Switch off: {parameter.label[0].lower()}{parameter.label[1:]}. {parameter.help}"
     default = "" if parameter.required or parameter.kind is bool else parameter.text(parameter.default)
-    return f"{parameter.label}. {parameter.help}" + (f" Default: {default}." if default else "")
+    label = parameter.label if parameter.label.endswith("?") else f"{parameter.label}."
+    return f"{label} {parameter.help}" + (f" Default: {default}." if default else "")
 
 
 def placeholder(parameter: Parameter) -> str:

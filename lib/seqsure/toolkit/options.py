@@ -14,7 +14,7 @@ class CommonOptions:
     threads: int = option(
         2, "Threads", "Results are the same with any number.", minimum=1, maximum=256, advanced=True
     )
-    report: bool = option(True, "Figure and report", "figure.png and report.html.", advanced=True)
+    report: bool = option(True, "Figure and report", "answer.tsv, figure.png and report.html.", advanced=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,5 +41,16 @@ class AlignmentOptions(CommonOptions):
         "Alignments of lower mapping quality are left out.",
         minimum=0,
         maximum=255,
+        advanced=True,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShardOptions(CommonOptions):
+    shard: Path | None = option(
+        None,
+        "Shard",
+        "One of split-genome's files: do only that part of the work, for join-shards to put together.",
+        formats=["bed"],
         advanced=True,
     )

@@ -13,7 +13,7 @@ from typing import Any, Literal, TypeVar
 from seqsure.errors import UsageError
 
 Value = TypeVar("Value")
-Format = Literal["alignments", "bed", "fasta", "json", "mpileup", "table", "variants"]
+Format = Literal["alignments", "bed", "fasta", "json", "mpileup", "results", "table", "variants"]
 
 _SCALED = re.compile(r"(.*?)\s*([kmg])(?:bp?)?", re.IGNORECASE)
 _SCALES = {"k": 1e3, "m": 1e6, "g": 1e9}

@@ -1,5 +1,6 @@
 """Progress on standard error: a bar on a terminal, plain lines anywhere else."""
 
+import os
 import re
 import sys
 import time
@@ -59,6 +60,8 @@ class _Bar:
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
-    """Show whatever progress the library reports while the block runs."""
-    with ExitStack() as stack, listening(_Bar(stack) if sys.stderr.isatty() else _Lines()):
+    """Show whatever progress the library reports while the block runs, unless SEQSURE_QUIET is set."""
+    with ExitStack() as stack:
+        if not os.environ.get("SEQSURE_QUIET"):
+            stack.enter_context(listening(_Bar(stack) if sys.stderr.isatty() else _Lines()))
         yield

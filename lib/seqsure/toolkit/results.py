@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 FIGURE = "figure.png"
 REPORT = "report.html"
+ANSWER = "answer.tsv"
 
 # Columns of names, which stay text even when they read "01" or "NA".
 _NAME_COLUMNS = ("sample", "pool", "group", "callset", "chrom", "ref", "alt")
@@ -24,7 +25,8 @@ class Results:
         self.summary: dict[str, Any] = json.loads((folder / SUMMARY).read_bytes())
         self.answer: str = self.summary["answer"]
         self.notes: list[str] = self.summary["notes"]
-        self.tables = [name.removesuffix(".tsv") for name in self.summary["files"] if name.endswith(".tsv")]
+        files = [name for name in self.summary["files"] if name.endswith(".tsv") and name != ANSWER]
+        self.tables = [name.removesuffix(".tsv") for name in files]
 
     def __getitem__(self, table: str) -> "pd.DataFrame":
         return self.read(table)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from seqsure.report.findings import Findings
 from seqsure.toolkit.boundary import guarded
@@ -18,7 +18,7 @@ from seqsure.toolkit.options import CommonOptions
 from seqsure.toolkit.output import SUMMARY, drafting
 from seqsure.toolkit.parameters import Parameter, describe
 from seqsure.toolkit.progress import showing_progress
-from seqsure.toolkit.results import FIGURE, REPORT, Results
+from seqsure.toolkit.results import ANSWER, FIGURE, REPORT, Results
 from seqsure.toolkit.summary import summarise, write_summary
 
 Values = TypeVar("Values", bound=CommonOptions)
@@ -55,7 +55,7 @@ class Tool(Generic[Values]):
         folder = values.out or Path(self.name)
         inputs = input_paths(self.described, values)
         files = [path for paths in inputs.values() for path in paths if path.is_file()]
-        names = [*self.outputs, SUMMARY, *([FIGURE, REPORT] if values.report else [])]
+        names = [*self.outputs, SUMMARY, *([ANSWER, FIGURE, REPORT] if values.report else [])]
         with drafting(folder, self.name, names, files) as draft:
             with local_inputs(self.described, values) as local:
                 findings = self.run(local, draft)
@@ -82,10 +82,12 @@ class Tool(Generic[Values]):
             print(f"Note: {note}")
         print(f"Results are in {results.folder}{os.sep}")
 
-    def _write_report(self, folder: Path, findings: Findings, summary: Mapping[str, object]) -> None:
+    def _write_report(self, folder: Path, findings: Findings, summary: Mapping[str, Any]) -> None:
+        from seqsure.report.answer import write_answer
         from seqsure.report.figure import save_figure
         from seqsure.report.page import write_page
 
+        write_answer(folder / ANSWER, summary)
         save_figure(folder / FIGURE, findings)
         files = {path: about for name, about in self.outputs.items() for path in sorted(folder.glob(name))}
         write_page(folder / REPORT, self.question, summary, folder / FIGURE, files)
