@@ -11,7 +11,7 @@ from seqsure.arrays import Floats
 from seqsure.coverage.histogram import Histogram
 from seqsure.coverage.likelihood import Binned, Point, Problem, Reach
 from seqsure.coverage.mixture import Mixture
-from seqsure.coverage.shapes import SHAPES, Shape
+from seqsure.coverage.shapes import GENOME_SHAPES, SHAPES, Shape
 
 _MOST_ITEMS = 1e7  # no real histogram follows a model more closely than a sample of this size would
 _NEGLIGIBLE = 1e-3  # a weight below this share of the greatest is dropped
@@ -38,7 +38,8 @@ class Average:
         self._binned = binned = Binned(histogram)
         self._run_length = run_length
         noise = max(run_length, histogram.distinct / _MOST_ITEMS)
-        fits = [fit for shape in SHAPES for fit in _fit_shape(binned, shape, noise)]
+        shapes = GENOME_SHAPES if genome_size else SHAPES
+        fits = [fit for shape in shapes for fit in _fit_shape(binned, shape, noise)]
         if (excess := _excess_noise(fits)) > 1:
             self._run_length = noise * excess
             fits = [_fit(replace(fit.problem, noise=noise * excess), fit.point.parameters[0]) for fit in fits]

@@ -40,6 +40,11 @@ def _log_normal(u: Floats, place: Floats, width: Floats) -> Floats:
     return _normal(u, 2 * place - deviation**2, deviation)
 
 
+def _gc_bias(u: Floats, place: Floats, width: Floats) -> Floats:
+    """A log-normal with the spread of a good whole-genome library: a CV of about 0.15 to 0.5."""
+    return _normal(u, 2 * place, 0.28 * _exp(0.25 * width))
+
+
 def _gamma(u: Floats, place: Floats, width: Floats) -> Floats:
     size, v = _exp(0.5 - 2.2 * width), u - 2 * place
     return size * v - (size + 1) * _exp(v)
@@ -95,3 +100,5 @@ SHAPES = (
         "three modes", _modes, ((0, 0, -1, 0, 0, 1, 0, -0.5), (-0.5, 0, 1, 0, 0, 2, 0, 0)), {0: 1.5, 1: 0.3}
     ),
 )
+# A shallow pilot cannot tell uneven coverage from a smaller genome, so what is usual for genomes counts.
+GENOME_SHAPES = (*SHAPES, Shape("usual for a genome", _gc_bias, ((0, 0),), {0: 30}))
