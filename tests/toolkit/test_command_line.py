@@ -19,6 +19,7 @@ def test_values_as_people_type_them():
         end="bad",
         report=False,
     )
+    assert TOOL.parse(["a", "--share", "57 %", "--threads", "1e1"]).share == 0.57
 
 
 @pytest.mark.parametrize(

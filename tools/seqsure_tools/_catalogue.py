@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from seqsure.errors import UsageError
+from seqsure.toolkit.results import Results
 from seqsure.toolkit.tool import Family, Tool
 
 
@@ -31,3 +32,9 @@ def tools_by_family() -> dict[Family, list[Tool[Any]]]:
     tools = [find_tool(name) for name in tool_names()]
     families = {family: [t for t in tools if t.family == family] for family in typing.get_args(Family)}
     return {family: members for family, members in families.items() if members}
+
+
+def run(tool: str, /, **values: Any) -> Results:
+    """Run a tool in this process, such as `run("coverage-plan", pilots="pilot.bam", min_depth=8)`."""
+    found = find_tool(tool)
+    return found.execute(found.words(**values))

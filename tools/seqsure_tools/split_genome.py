@@ -33,7 +33,7 @@ def run(parameters: Parameters, out: Path) -> Findings:
     split = split_genome(parameters.alignments, parameters.shards, parameters.regions, parameters.threads)
     for shard in split.shards:
         write_shard(out / f"shard-{shard.number:04}.bed", shard, split.contigs)
-    write_table(out / "shards.tsv", shard_table(split.shards, split.contigs) | {"work": split.work_shares})
+    write_table(out / "extents.tsv", shard_table(split.shards, split.contigs) | {"work": split.work_shares})
     return split_findings(split, parameters.shards)
 
 
@@ -45,7 +45,7 @@ TOOL = Tool(
     run=run,
     outputs={
         "shard-*.bed": "One shard, for --shard",
-        "shards.tsv": "Where each shard starts and ends, and its share of the work",
+        "extents.tsv": "Where each shard starts and ends, and its share of the work",
     },
     example="pilot.bam --shards 2",
 )

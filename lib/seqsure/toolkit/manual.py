@@ -14,8 +14,10 @@ _INTRODUCTION = """\
 # Tool reference
 
 `seqsure TOOL ...` and `python tools/seqsure_tools/TOOL.py ...` (with underscores) are the same program.
-Lists are comma-separated, and a number may be written `1e6`, `5M` or `3.1G`. Any input may be a pipe, or
-`-` for standard input. [Formats](formats.md) describes the files that every tool writes. Every tool takes:
+Lists are comma-separated, and a number may be written `1e6`, `5M` or `3.1G`, and a share `0.9` or `90%`.
+Any input may be a pipe, or `-` for standard input.
+[Formats](formats.md) describes the files that every tool writes. The examples run inside `test-data/`.
+Every tool takes:
 """
 
 
@@ -44,9 +46,7 @@ def _parameter_table(parameters: Iterable[Parameter]) -> Iterator[str]:
     for parameter in parameters:
         bare = parameter.positional or parameter.kind is bool
         usage = parameter.flag + ("..." * parameter.many if bare else f" {placeholder(parameter)}")
-        limits = {"At least": parameter.minimum, "At most": parameter.maximum}
-        bounds = "".join(f" {words} {bound:,.12g}." for words, bound in limits.items() if bound)
-        yield f"| `{_cell(usage)}` | {_cell(explain(parameter))}{bounds} |"
+        yield f"| `{_cell(usage)}` | {_cell(f'{explain(parameter)} {parameter.bounds}'.strip())} |"
     yield ""
 
 

@@ -17,6 +17,8 @@ Format = Literal["alignments", "bed", "fasta", "json", "mpileup", "results", "ta
 
 _SCALED = re.compile(r"(.*?)\s*([kmg])(?:bp?)?", re.IGNORECASE)
 _SCALES = {"k": 1e3, "m": 1e6, "g": 1e9}
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
+_TINY, _HUGE = 1e-3, 1e7
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +87,16 @@ class Parameter(Declaration):
             return self.name.upper()
         return ("--no-" if self.default is True else "--") + self.name.replace("_", "-")
 
+    @property
+    def bounds(self) -> str:
+        """The range, as a sentence. Bounds that only keep out zero and infinity are not worth reading."""
+        low, high = self.minimum, self.maximum if self.maximum and self.maximum < _HUGE else None
+        if low and low < _TINY:
+            return f"Above 0, up to {high:,.12g}." if high else "Above 0."
+        if low is not None:
+            return f"From {low:,.12g} to {high:,.12g}." if high else f"At least {low:,.12g}."
+        return f"At most {high:,.12g}." if high else ""
+
     def parse(self, text: str) -> Any:
         """The value that a user means by `text`; lists are comma-separated."""
         if not self.many:
@@ -108,9 +120,8 @@ class Parameter(Declaration):
         return self._parse_number(text) if self.kind in (int, float) else self.kind(text)
 
     def _parse_number(self, text: str) -> float:
-        scaled = _SCALED.fullmatch(text)
         try:
-            value = round(float(scaled[1]) * _SCALES[scaled[2].lower()]) if scaled else float(text)
+            value = self._number(text)
         except (ValueError, OverflowError):
             value = math.nan
         if not math.isfinite(value):
@@ -120,8 +131,22 @@ class Parameter(Declaration):
         if self.minimum is not None and value < self.minimum:
             raise self._error(f"must be at least {self.minimum:,.12g}, not {text}")
         if self.maximum is not None and value > self.maximum:
-            raise self._error(f"must be at most {self.maximum:,.12g}, not {text}")
+            hint = (
+                f"; for a percentage, write {text}%" if self._is_share and value <= 100 * self.maximum else ""
+            )
+            raise self._error(f"must be at most {self.maximum:,.12g}, not {text}{hint}")
         return int(value) if self.kind is int else float(value)
+
+    @property
+    def _is_share(self) -> bool:
+        return self.maximum is not None and self.maximum <= 1
+
+    def _number(self, text: str) -> float:
+        if scaled := _SCALED.fullmatch(text):
+            return round(float(scaled[1]) * _SCALES[scaled[2].lower()])
+        if self._is_share and text.endswith("%"):
+            return float(f"{text[:-1].strip()}e-2")
+        return float(text.replace(",", "") if self.kind is int and _THOUSANDS.fullmatch(text) else text)
 
     def _error(self, complaint: str) -> UsageError:
         return UsageError(f"{self.flag} {complaint}", parameter=self.name)

@@ -10,9 +10,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
+from seqsure.errors import UsageError
 from seqsure.report.findings import Findings
 from seqsure.toolkit.boundary import guarded
-from seqsure.toolkit.command_line import parse_command
+from seqsure.toolkit.command_line import command_words, parse_command
 from seqsure.toolkit.inputs import input_paths, local_inputs
 from seqsure.toolkit.options import CommonOptions
 from seqsure.toolkit.output import SUMMARY, drafting
@@ -49,6 +50,20 @@ class Tool(Generic[Values]):
         values = parse_command(self.program, self.question, self.example, self.described, words)
         return self.parameters(**values)
 
+    def words(self, **values: Any) -> list[str]:
+        """The command line for parameters given by name. A list of one may be given as its item."""
+        known = {parameter.name: parameter for parameter in self.described}
+        for name, value in values.items():
+            if name not in known:
+                raise UsageError(f"{self.name} has no {name}; it has {', '.join(known)}")
+            if known[name].many and value is not None:
+                values[name] = (value,) if isinstance(value, str | Path | int | float) else tuple(value)
+        return command_words(self.described, {name: v for name, v in values.items() if v is not None})
+
+    def values(self, **values: Any) -> Values:
+        """Parameters given by name, checked as a command line's are."""
+        return self.parse(self.words(**values))
+
     def execute(self, words: Sequence[str]) -> Results:
         """Run a command line in this process. Errors are raised, not printed."""
         values = self.parse(words)
@@ -83,6 +98,11 @@ class Tool(Generic[Values]):
         print(f"Results are in {results.folder}{os.sep}")
 
     def _write_report(self, folder: Path, findings: Findings, summary: Mapping[str, Any]) -> None:
+        import logging
+
+        # Without a writable home, matplotlib does well with a temporary cache, but would say so at length.
+        logging.getLogger("matplotlib").setLevel(logging.ERROR)
+
         from seqsure.report.answer import write_answer
         from seqsure.report.figure import save_figure
         from seqsure.report.page import write_page
