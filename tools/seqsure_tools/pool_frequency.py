@@ -7,13 +7,14 @@ from typing import Literal
 
 from seqsure.pool.study import Method
 from seqsure.report.findings import Findings
+from seqsure.toolkit.options import ShardOptions
 from seqsure.toolkit.parameters import option
 from seqsure.toolkit.tool import Tool
 from seqsure_tools._pool import PoolReadOptions
 
 
 @dataclass(frozen=True, kw_only=True)
-class Parameters(PoolReadOptions):
+class Parameters(PoolReadOptions, ShardOptions):
     method: Method = option(
         "corrected",
         "Method",
@@ -62,13 +63,6 @@ class Parameters(PoolReadOptions):
         advanced=True,
     )
     indels: bool = option(True, "Insertions and deletions", "Report short ones too.", advanced=True)
-    shard: Path | None = option(
-        None,
-        "Shard",
-        "One BED file from split-genome: work on that part only.",
-        formats=["bed"],
-        advanced=True,
-    )
 
 
 def run(parameters: Parameters, out: Path) -> Findings:
@@ -100,6 +94,7 @@ TOOL = Tool(
         "frequencies.vcf.gz": "The same sites with raw allele depths, for pool-association and other tools",
         "frequencies.vcf.gz.*": "The VCF's index",
         "counts.sync.gz": "Raw counts at every position (with --sync)",
+        "shard.json": "With --shard: the sums that join-shards needs",
     },
     example="pool-case1.bam pool-control1.bam --reference pool-reference.fa --pool-size 25",
 )

@@ -13,9 +13,10 @@ from seqsure.analyses.pool_files import PoolFiles
 from seqsure.analyses.pool_reads import OpenPools
 from seqsure.analyses.pool_sites import read_given_sites
 from seqsure.formats import bgzf, tsv
-from seqsure.formats.bed import read_targets
 from seqsure.formats.frequencies import LONG_COLUMNS, FrequencyFormat
+from seqsure.formats.pool_runs import write_run
 from seqsure.formats.profile import read_profile
+from seqsure.formats.shards import read_shard
 from seqsure.formats.sync import sync_lines
 from seqsure.formats.vcf_writer import VcfLines, writing_vcf
 from seqsure.genome.intervals import Intervals
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 Layout = Literal["long", "wide"]
 
 TABLE, VCF, SYNC = "frequencies.tsv", "frequencies.vcf.gz", "counts.sync.gz"
+SHARD = "shard.json"
 
 
 def pool_frequencies(
@@ -44,8 +46,6 @@ def pool_frequencies(
     threads: int = 2,
 ) -> "pd.DataFrame":
     """The table of `pool-frequency`, in memory. For whole genomes, use `write_frequencies`."""
-    import pandas as pd
-
     with tempfile.TemporaryDirectory(prefix="seqsure-") as folder:
         write_frequencies(
             Path(folder),
@@ -56,7 +56,7 @@ def pool_frequencies(
             profile=profile,
             sites=sites,
         )
-        return pd.read_csv(Path(folder) / TABLE, sep="\t", converters=dict.fromkeys(("chrom", "pool"), str))
+        return tsv.read_table(Path(folder) / TABLE)
 
 
 def write_frequencies(
@@ -74,13 +74,14 @@ def write_frequencies(
     """Write the table, the VCF and perhaps the sync file into `folder`, in memory that does not grow.
 
     A `profile` gives the reference bias, unless `settings` has one. `sites` (VCF or BED) are reported even if
-    they do not vary. The rows of each `shard` (BED) are exactly those that a whole run has there.
+    they do not vary. The rows of each `shard` are exactly those that a whole run has there.
     """
     stored = read_profile(profile) if profile else None
     if stored and stored.factors.reference_bias and settings.reference_bias is None:
         settings = dataclasses.replace(settings, reference_bias=stored.factors.reference_bias)
     with OpenPools(files, settings, threads) as pools:
-        wanted = pools.targets & read_targets(pools.contigs, shard, None) if shard else pools.targets
+        part = read_shard(shard, pools.contigs) if shard else None
+        wanted = pools.targets & part.intervals if part else pools.targets
         given = read_given_sites(sites, pools.contigs) if sites else GivenSites()
         is_stored = bool(stored and stored.conditions == pools.conditions)
 
@@ -90,7 +91,7 @@ def write_frequencies(
             return learnt, _write(folder, pools, caller, wanted, layout, sync)
 
         learnt, overview = pools.sorting_if_need_be(run)
-        return FrequencyRun(
+        result = FrequencyRun(
             pools=pools.pools,
             settings=settings,
             calibration=learnt,
@@ -98,7 +99,11 @@ def write_frequencies(
             overview=overview,
             fates=pools.fates_by_pool,
             notes=pools.notes,
+            shard=part,
         )
+    if part:
+        write_run(folder / SHARD, result)
+    return result
 
 
 @dataclass(frozen=True)
@@ -155,4 +160,4 @@ def _windows(
             Overview.of(counts, calls), rows.getvalue(), records, sync_blocks(counts) if sync else []
         )
 
-    return pools.map(work, wanted, "Estimating frequencies") if len(wanted) else iter(())
+    return pools.map(work, wanted, "Estimating frequencies")

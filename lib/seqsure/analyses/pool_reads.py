@@ -59,7 +59,7 @@ class OpenPools:
             self._is_whole = not given.regions and not given.exclude
             self._given_targets = read_targets(self.contigs, given.regions, given.exclude)
             self.targets = self._given_targets - self._without_reference()
-            self._bases = sum(file.path.stat().st_size * _BASES_PER_BYTE[file.kind] for file in self._files)
+            self.bases = sum(file.path.stat().st_size * _BASES_PER_BYTE[file.kind] for file in self._files)
             self._stack = stack.pop_all()
         self.fates = np.zeros((len(self._files), len(FATES)), np.int64)  # by file, in the latest pass
 
@@ -89,6 +89,11 @@ class OpenPools:
     def fates_by_pool(self) -> Ints:
         return np.array([self.fates[own].sum(axis=0) for own in self._members.values()])
 
+    def samples(self, pool: int) -> list[str]:
+        """The names (SM) in a pool's read groups."""
+        headers = (self._files[number].header for number in self._members[self.pools[pool]])
+        return sorted({group.sample for header in headers for group in header.read_groups} - {""})
+
     def sorting_if_need_be(self, work: Callable[[], Result]) -> Result:
         """Do `work`, and again from the start after sorting any file that proves to be out of order."""
         while True:
@@ -104,7 +109,7 @@ class OpenPools:
             parts = self.map(
                 lambda counts: Sample.of(counts, self.pools, watch), places, "Learning from a sample"
             )
-            with _closing(parts):
+            with closing_early(parts):
                 return calibration.collect(parts, len(self.pools))
 
         for places in self.widening_samples():
@@ -121,7 +126,7 @@ class OpenPools:
 
     def widening_samples(self) -> Iterator[Intervals]:
         """Fixed stretches of the targets: first enough if reads lie evenly, and last all."""
-        share = 2.0 ** math.ceil(math.log2(calibration.bases_wanted(len(self.pools)) / self._bases))
+        share = 2.0 ** math.ceil(math.log2(calibration.bases_wanted(len(self.pools)) / self.bases))
         while share < 0.5:
             yield calibration.stretches(self.targets, share)
             share *= _WIDENING
@@ -129,10 +134,12 @@ class OpenPools:
 
     def map(self, function: Callable[[Counts], Result], wanted: Intervals, task: str) -> Iterator[Result]:
         """`function` of each window over the places `wanted`, in order. It runs on the worker threads."""
+        self.fates[:] = 0
+        if not len(wanted):
+            return
         if sum(file.kind is not Kind.BAM for file in self._files) > _MOST_CONVERTERS:
             within = None if self._is_whole else windows.with_margins(self._given_targets)
             list(ordered_map(lambda file: file.ensure_index(within), self._files, self.threads))
-        self.fates[:] = 0
 
         def work(window: windows.Window) -> Result:
             letters = self._letters(window.origin, window.origin + window.width + LOOK_AHEAD)
@@ -142,19 +149,19 @@ class OpenPools:
         with ExitStack() as stack:
             streams = [
                 [
-                    stack.enter_context(_closing(self._stream(pool, file, counted_here)))
+                    stack.enter_context(closing_early(self._stream(pool, file, counted_here)))
                     for file in range(len(own))
                 ]
                 for pool, own in enumerate(self._members.values())
             ]
             walk = windows.walk(streams, windows.look_behind(self.settings), self.threads)
-            for result in stack.enter_context(_closing(ordered_map(work, walk, self.threads))):
+            for result in stack.enter_context(closing_early(ordered_map(work, walk, self.threads))):
                 report_progress(task, sum(file.share_read for file in self._files) / len(self._files))
                 yield result
 
     def _accounted(self, wanted: Intervals) -> Intervals:
         """The places whose reads a pass accounts for. The last target's takes those that have no position."""
-        if not len(wanted) or wanted.ends[-1] < self.targets.ends[-1] or not self._is_whole:
+        if wanted.ends[-1] < self.targets.ends[-1] or not self._is_whole:
             return wanted
         return wanted | Intervals.merged(self.contigs.offsets[-1:], self.contigs.offsets[-1:] + 1)
 
@@ -183,8 +190,10 @@ class OpenPools:
 
         size = min(windows.bytes_per_file(len(self._files)) // 2, CHUNK_SIZE)
         with (
-            _closing(file.batches(None if is_all else within, in_order=True, chunk_size=size)) as batches,
-            _closing(ordered_map(prepare, batches, self._threads_in_file)) as prepared,
+            closing_early(
+                file.batches(None if is_all else within, in_order=True, chunk_size=size)
+            ) as batches,
+            closing_early(ordered_map(prepare, batches, self._threads_in_file)) as prepared,
         ):
             yield from tallied() if self.settings.method == "raw" else with_mate_ends(tallied())
 
@@ -228,6 +237,6 @@ class OpenPools:
         )
 
 
-def _closing(items: Iterator[Result]) -> "closing[Generator[Result]]":
+def closing_early(items: Iterator[Result]) -> "closing[Generator[Result]]":
     """Ends a generator's threads and processes as soon as its block is left, even by an error."""
     return closing(cast("Generator[Result]", items))

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from seqsure.arrays import Bytes, Ints
+from seqsure.arrays import Bools, Bytes, Ints
 from seqsure.errors import DataError
 from seqsure.formats.bgzf import read_records
 from seqsure.genome.binary import uint8
@@ -27,7 +27,8 @@ _LARGEST = 1 << 40
 
 @dataclass(frozen=True)
 class BaseCounts:
-    contig: Strings
+    contig_names: list[str]  # one for each run of lines
+    contig: Ints  # indexes `contig_names`
     position: Ints  # 0-based
     reference: Bytes  # upper-case letters
     counts: Ints  # positions x pools x ACGT
@@ -65,7 +66,9 @@ def map_lines(
                 f"expected a contig, a position, a base and {expected}; mend the line or make the file again"
             )
             raise DataError(message, path=path, line=before + int(lines[bad]) + 1)
-        return function(BaseCounts(Strings(text, starts, name_ends), position, reference, counts))
+        is_new = _starts_run(text, starts, name_ends)
+        names = Strings(text, starts, name_ends)[is_new].tolist()
+        return function(BaseCounts(names, np.cumsum(is_new) - 1, position, reference, counts))
 
     return ordered_map(work, _numbered_lines(path, threads), threads)
 
@@ -117,3 +120,15 @@ def _read_sites(
             return line
         position[line], reference[line], rest[line] = number - 1, uint8(text, at + 1) & ~_SPACE, at + 2
     return -1
+
+
+@kernel
+def _starts_run(text: Bytes, starts: Ints, ends: Ints) -> Bools:
+    """Whether each name differs from the one before."""
+    differs = np.ones(len(starts), np.bool_)
+    for line in range(1, len(starts)):
+        at, other = starts[line], starts[line - 1]
+        while at < ends[line] and other < ends[line - 1] and uint8(text, at) == uint8(text, other):
+            at, other = at + 1, other + 1
+        differs[line] = at < ends[line] or other < ends[line - 1]
+    return differs

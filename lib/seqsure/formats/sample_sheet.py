@@ -107,6 +107,25 @@ def read_sample_sheet(path: Path) -> SampleSheet:
     return SampleSheet(path, tuple(_pool(name, entries, spellings) for name, entries in rows.items()))
 
 
+def read_members(path: Path, pools: Sequence[str]) -> dict[str, list[str]]:
+    """The individuals of those `pools` that a table of pool and individual lists. It may list others too."""
+    synonyms = {**_SYNONYMS, **dict.fromkeys(("sample", "sample_id", "name", "member", "id"), "individual")}
+    members: dict[str, list[str]] = {}
+    folded = {name.casefold(): name for name in pools}
+    for entry in read_sheet(path, ("pool", "individual"), synonyms):
+        pool, individual = entry.values["pool"], entry.values.get("individual")
+        if not pool or not individual:
+            raise entry.row.error("each row needs a pool and an individual, in columns of those names")
+        own = members.setdefault(pool if pool in pools else folded.get(pool.casefold(), pool), [])
+        if individual in own:
+            raise entry.row.error(f"{individual} is listed twice in {pool}; remove one row")
+        own.append(individual)
+    if not members.keys() & {*pools}:
+        message = f"lists none of the pools ({listed(pools)}) but {listed(list(members))}; make the two agree"
+        raise DataError(message, path=path)
+    return members
+
+
 def _pool(name: str, entries: list[Entry], spellings: dict[tuple[str, str], str]) -> SheetPool:
     entry = Entry(entries[0].row, dict(_agreed(name, entries)))
     size, ploidy = entry.count("size"), entry.count("ploidy")

@@ -44,6 +44,13 @@ def write_rows(file: BinaryIO, table: Table) -> None:
         file.write(join([*parts[:-1], "\n"]).data.data)
 
 
+def read_table(path: Path) -> "pd.DataFrame":
+    """One of our tables of sites. Names stay text even when they read "01" or "NA"."""
+    import pandas as pd
+
+    return pd.read_csv(path, sep="\t", converters=dict.fromkeys(("chrom", "ref", "alt", "pool"), str))
+
+
 def cell(value: object) -> str:
     """Text that stays one cell of text in a spreadsheet.
 

@@ -59,8 +59,6 @@ def writing_vcf(path: Path, header: str, threads: int = 1) -> Iterator[Callable[
 
     The index is `PATH.tbi`, or `PATH.csi` if a position is beyond what that can hold.
     """
-    import pysam
-
     last_position = 0
     waiting: deque[Future[list[bytes]]] = deque()
     with path.open("wb") as file, ThreadPoolExecutor(max(threads - 1, 1)) as pool:
@@ -77,8 +75,14 @@ def writing_vcf(path: Path, header: str, threads: int = 1) -> Iterator[Callable[
         for part in waiting:
             file.writelines(part.result())
         file.write(END_MARKER)
+    index_vcf(path, csi=last_position > _TABIX_REACH)
+
+
+def index_vcf(path: Path, *, csi: bool) -> None:
+    import pysam
+
     pysam.set_verbosity(0)
     try:
-        pysam.tabix_index(str(path), preset="vcf", force=True, csi=last_position > _TABIX_REACH)
+        pysam.tabix_index(str(path), preset="vcf", force=True, csi=csi)
     except OSError:  # htslib gives no cause
         raise OSError(errno.EIO, "Its index could not be written; is the disk full?", path.name) from None

@@ -46,6 +46,7 @@ class Calibration:
     threshold: float  # the p-value that keeps the false discovery rate
     depth_limit: float | None  # over all pools
     share_cv: float
+    positions: float  # about how many of the targets have reads
     pools: tuple[PoolCalibration, ...]  # empty unless the method is `corrected`
 
 
@@ -174,6 +175,7 @@ def calibrate(sample: Sample, share_sampled: float, pools: Sequence[Pool], setti
         _threshold(chances, share_sampled, settings.fdr),
         None if amplicons else _depth_limit(depths.sum(axis=1)),
         share_cv,
+        len(sample.places) / share_sampled,
         tuple(learnt),
     )
 

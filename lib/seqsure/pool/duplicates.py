@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seqsure.arrays import Floats, Ints
-from seqsure.kernels import step
+from seqsure.arrays import Floats, Ints, Records
+from seqsure.kernels import kernel, step
 from seqsure.pool.observations import Observations
 
 DEPTH_BINS, COPY_BINS = 21, 12  # doublings of the depth, and of n − 1
@@ -42,6 +42,31 @@ def read_weight(copies: int, depth: int, crowding: Floats, ceiling: float) -> fl
         return 1.0
     row, column = min(int(np.log2(depth)), DEPTH_BINS - 1), min(int(np.log2(copies - 1)), COPY_BINS - 1)
     return float(1 / (1 + (copies - 1) * min(1 / (1 + crowding[row, column] * depth), ceiling)))
+
+
+def copies_seen(observed: Observations, redundancy: Redundancy) -> Floats:
+    """At each site, the sum over its reads of how many reads each one's molecule has."""
+    sums = np.zeros(len(observed.bounds) - 1)
+    _sum_copies(observed.bounds, observed.seen, redundancy.crowding, redundancy.ceiling, sums)
+    return sums
+
+
+@step
+def end_of_key(seen: Records, first: int, stop: int) -> int:
+    end = first + 1
+    while end < stop and seen[end]["key"] == seen[first]["key"]:
+        end += 1
+    return end
+
+
+@kernel
+def _sum_copies(bounds: Ints, seen: Records, crowding: Floats, ceiling: float, sums: Floats) -> None:
+    for site in range(len(sums)):
+        first, stop = bounds[site], bounds[site + 1]
+        while first < stop:
+            reads = end_of_key(seen, first, stop) - first
+            sums[site] += reads / read_weight(reads, stop - bounds[site], crowding, ceiling)
+            first += reads
 
 
 @dataclass(frozen=True)

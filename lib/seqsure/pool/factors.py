@@ -1,9 +1,19 @@
 """The four factors of Chen and colleagues (2012), and the unequal shares that every model has."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 USUAL_SHARE_CV = 0.22  # of individuals' shares of a pool's DNA: a Dirichlet distribution with α = 20
+PAPER_FREQUENCIES = tuple(round(0.05 * step, 2) for step in range(1, 11))
+PAPER_RISKS = (1.1, 1.2, 1.3, 1.5, 1.7)
 
+# Each factor, and the values that take it away.
+FACTORS: dict[str, dict[str, Any]] = {
+    "sequencing_errors": {"error_rate": 0},
+    "reference_bias": {"reference_bias": None},
+    "amplification_within": {"duplicate_share": 0, "copies_cv": 0},
+    "amplification_across": {"amplification_cv": None},
+}
 _BOUNDS = {
     "error_rate": (0, 0.5),
     "error_shape": (0.01, 1e6),
@@ -34,3 +44,7 @@ class Factors:
                 name in ("reference_bias", "amplification_cv") if value is None else low <= value <= high
             ):
                 raise ValueError(f"{name} must be from {low:g} to {high:g}")
+
+    def simplified(self, but: str = "") -> "Factors":
+        """The paper's simplified model, or that with one of FACTORS put back."""
+        return replace(self, **{k: v for name, off in FACTORS.items() if name != but for k, v in off.items()})

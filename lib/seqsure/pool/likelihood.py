@@ -10,7 +10,7 @@ import numpy as np
 
 from seqsure.arrays import Floats, Ints, Records
 from seqsure.kernels import kernel, step
-from seqsure.pool.duplicates import COPY_BINS, DEPTH_BINS, Redundancy, read_weight
+from seqsure.pool.duplicates import COPY_BINS, DEPTH_BINS, Redundancy, end_of_key, read_weight
 from seqsure.pool.observations import QUALITIES, Observations
 
 WORST_ERROR = 0.7  # at 0.75 a base says nothing
@@ -65,9 +65,7 @@ def _weigh(
         first, stop = bounds[site], bounds[site + 1]
         depth = stop - first
         while first < stop:
-            end = first + 1
-            while end < stop and seen[end]["key"] == seen[first]["key"]:
-                end += 1
+            end = end_of_key(seen, first, stop)
             if unique:
                 _add_best(seen, first, end, table)
             else:

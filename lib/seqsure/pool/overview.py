@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from seqsure.arrays import Floats, Ints
+from seqsure.genome.shards import Shard
 from seqsure.pool.calibration import Calibration
 from seqsure.pool.calls import Calls
 from seqsure.pool.counts import Counts
@@ -72,3 +73,4 @@ class FrequencyRun:
     overview: Overview
     fates: Ints  # pools x FATES
     notes: Sequence[str]
+    shard: Shard | None = None

@@ -49,6 +49,7 @@ def frequency_findings(run: FrequencyRun) -> Findings:
             "pools": by_pool,
         },
         fitted={
+            **({"shard": run.shard} if run.shard else {}),
             "from_profile": run.from_profile,
             "false_discovery_rate": run.settings.fdr,
             "site_p_value": learnt.threshold,
