@@ -33,6 +33,8 @@ _SAME_BUILD = "call every file against one reference, or lift them over to one"
 @dataclass(frozen=True)
 class Loaded:
     callsets: Callsets
+    truth: Callsets | None  # at the same sites
+    samples: tuple[str, ...]  # what each callset is called in its file
     left_out: dict[str, int]
     notes: list[str]
 
@@ -45,24 +47,27 @@ class _Source:
 
 
 def load_callsets(
-    paths: Sequence[Path],
+    paths: Sequence[Path | str],
     fields: Fields,
     *,
-    truth: Path | None = None,
+    truth: Path | str | None = None,
     samples: Sequence[str] = (),
-    reference: Path | None = None,
+    reference: Path | str | None = None,
     reference_blocks: bool = True,
     threads: int = 1,
 ) -> Loaded:
-    """Each sample of each file, or those named in `samples`, is a callset. `truth` comes last.
+    """Each sample of each file, or those named in `samples`, is a callset.
 
     With `reference_blocks`, a gVCF is read a second time, for what it says of the others' sites.
     """
-    files = [VariantFile(path) for path in paths]
+    files = [VariantFile(Path(path)) for path in paths]
     columns = _chosen_columns(files, samples)
     names = _callset_names(files, columns)
+    own_names = tuple(
+        file.header.samples[at] for file, chosen in zip(files, columns, strict=True) for at in chosen
+    )
     if truth:
-        files.append(VariantFile(truth))
+        files.append(VariantFile(Path(truth)))
         columns.append(_truth_column(files[-1], samples))
         names.append(["truth"])
     table = _ContigTable()
@@ -86,7 +91,8 @@ def load_callsets(
     if may_slide and len(files) > 1:
         found = counted(may_slide, "indel is", "indels are")
         notes.append(f"{found} not left-aligned, and may fail to match; give --reference to align them.")
-    return Loaded(callsets, dict(+left_out), notes)
+    calls, true_calls = callsets.without_last() if truth else (callsets, None)
+    return Loaded(calls, true_calls, own_names, dict(+left_out), notes)
 
 
 class _ContigTable:
@@ -126,12 +132,12 @@ class _ContigTable:
         raise DataError(f"is from another genome build: {clash}; {_SAME_BUILD}", path=source.file.path)
 
 
-def _opened(reference: Path | None) -> "Reference | nullcontext[None]":
+def _opened(reference: Path | str | None) -> "Reference | nullcontext[None]":
     if not reference:
         return nullcontext()
     from seqsure.formats.fasta import Reference
 
-    return Reference(reference)
+    return Reference(Path(reference))
 
 
 def _chosen_columns(files: Sequence[VariantFile], samples: Sequence[str]) -> list[Ints]:
@@ -165,16 +171,17 @@ def _truth_column(file: VariantFile, samples: Sequence[str]) -> Ints:
 
 
 def _callset_names(files: Sequence[VariantFile], columns: Sequence[Ints]) -> list[list[str]]:
-    """Samples' names where they all differ, and otherwise the files'."""
+    """A lone sample takes its file's name. Others keep their own, after the file's if any two clash."""
+    stems = sample_names([file.path for file in files])
     names = [
-        [file.header.samples[column] for column in chosen]
-        for file, chosen in zip(files, columns, strict=True)
+        [file.header.samples[column] for column in chosen] if len(file.header.samples) > 1 else [stem]
+        for file, chosen, stem in zip(files, columns, stems, strict=True)
     ]
     if max(Counter(name for of_file in names for name in of_file).values()) == 1:
         return names
     return [
-        [f"{stem}:{name}" for name in of_file] if len(of_file) > 1 else [stem]
-        for stem, of_file in zip(sample_names([file.path for file in files]), names, strict=True)
+        [f"{stem}:{name}" for name in of_file] if len(file.header.samples) > 1 else of_file
+        for file, stem, of_file in zip(files, stems, names, strict=True)
     ]
 
 

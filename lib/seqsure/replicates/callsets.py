@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from seqsure.replicates.calls import CONTIG_SHIFT, allele_codes, site_keys
 REF, HET, HOM, NO_CALL, ABSENT = range(5)
 CATEGORIES = ("reference", "heterozygous", "homozygous")
 STATES = (*CATEGORIES, "no call", "absent")
-VARIANT_TYPES = ("snv", "indel")
+VARIANT_TYPES = {"snv": "SNV", "indel": "indel"}  # in a table, and in a sentence
 _LAST_POSITION = 2**32 - 1
 
 
@@ -81,8 +82,30 @@ class Callsets:
         """The paper's view of `state`, in which whatever is not a variant is reference."""
         return self.state * self.is_variant
 
+    @property
+    def supporters(self) -> Ints:
+        """For each site, a bit for each callset that calls a variant."""
+        bits = np.zeros(len(self), np.int32)
+        for row, calls in enumerate(self.is_variant):
+            bits |= calls * np.int32(1 << row)
+        return bits
+
+    def is_called(self) -> Bools:
+        """Which sites are a variant in some callset."""
+        return np.asarray(self.is_variant.any(axis=0))
+
+    def contigs_with(self, sites: Bools) -> list[str]:
+        """The contigs that hold any of these sites."""
+        bounds = np.searchsorted(self.key[sites], np.arange(len(self.contigs) + 1) << CONTIG_SHIFT)
+        return list(compress(self.contigs, np.diff(bounds)))
+
+    def by_type(self) -> dict[str, Bools]:
+        return dict(zip(VARIANT_TYPES, (~self.is_indel, self.is_indel), strict=True))
+
     def at(self, sites: Ints | Bools | slice) -> "Callsets":
         """These callsets at some of their sites."""
+        if isinstance(sites, np.ndarray) and sites.dtype == bool and sites.all():
+            return self
         which = np.flatnonzero(sites) if isinstance(sites, np.ndarray) and sites.dtype == bool else sites
 
         def cut(values: Floats) -> Floats:
@@ -95,12 +118,38 @@ class Callsets:
             annotations={name: cut(values) for name, values in self.annotations.items()},
         )
 
-    def only(self, callsets: slice) -> "Callsets":
-        """Some of these callsets, at all the sites."""
+    def without_last(self) -> tuple["Callsets", "Callsets"]:
+        """The others and the last, which has a file to itself: how truth is kept from the models."""
+
+        def only(rows: slice) -> Callsets:
+            return replace(
+                self,
+                **{name: getattr(self, name)[rows] for name in ("names", "files", *_BY_CALLSET)},
+                evidence={name: values[rows] for name, values in self.evidence.items()},
+                annotations={name: values[rows] for name, values in self.annotations.items()},
+            )
+
+        return only(slice(-1)), only(slice(-1, None))
+
+    def picked(self, callset: Ints, site: Ints) -> "Callsets":
+        """One callset made of these cells, with no evidence."""
+        cells = {name: getattr(self, name)[callset, site][None] for name in _BY_CALLSET}
+        return replace(self.at(site), names=("picked",), files=(0,), evidence={}, annotations={}, **cells)
+
+    def with_genotypes(self, name: str, state: Bytes, low_allele: Bytes, high_allele: Bytes) -> "Callsets":
+        """One new callset at these sites, with no evidence."""
+        passed = np.ones((1, len(self)), np.bool_)
         return replace(
             self,
-            **{name: getattr(self, name)[callsets] for name in ("names", "files", *_BY_CALLSET)},
-            evidence={name: values[callsets] for name, values in self.evidence.items()},
+            names=(name,),
+            files=(0,),
+            state=state[None],
+            passed=passed,
+            haploid=~passed,
+            low_allele=low_allele[None],
+            high_allele=high_allele[None],
+            evidence={},
+            annotations={},
         )
 
     def inside(self, regions: Regions) -> Bools:
@@ -113,10 +162,6 @@ class Callsets:
         keys = Intervals.merged(*np.concatenate(bounds, axis=1))
         edges = np.searchsorted(self.key, np.column_stack([keys.starts, keys.ends]).ravel())
         return np.repeat(np.arange(len(edges) + 1) % 2 == 1, np.diff(edges, prepend=0, append=len(self)))
-
-    def allele_text(self, allele: Ints) -> tuple[Strings, Strings]:
-        """REF and ALT of one allele of each site. Allele 0 gives those of the site's first."""
-        return self.catalogue.find(self.allele_code[self.first_allele + np.maximum(allele, 1) - 1])
 
 
 _BY_CALLSET = ("state", "passed", "haploid", "low_allele", "high_allele")

@@ -13,7 +13,6 @@ ANNOTATIONS = {
     "QD": ("QD",),
     "MQ": ("MQ", "MQM"),
     "FS": ("FS", "SAP"),
-    "MQRankSum": ("MQRankSum", "MQBZ"),
 }
 ALL_EVIDENCE = Fields(
     info={key: 1 for keys in ANNOTATIONS.values() for key in keys} | {"DP4": 4, "RAW_MQandDP": 2},
