@@ -33,10 +33,13 @@ class Parameters(PredictionOptions):
 
 def run(parameters: Parameters, out: Path) -> Findings:
     from seqsure.analyses.coverage import fit_libraries, predictable, prediction_table
+    from seqsure.coverage.forecast import Forecast
     from seqsure.formats.tsv import write_table
     from seqsure.report.coverage import prediction_findings
 
-    forecasts, too_small = predictable(fit_libraries(parameters.pilots, *parameters.fitting()))
+    forecasts, too_small = predictable(
+        fit_libraries(parameters.pilots, *parameters.fitting()), Forecast.prepare
+    )
     table = prediction_table(forecasts, parameters.min_depth, parameters.fold, parameters.total_reads)
     write_table(out / "prediction.tsv", table)
     return prediction_findings(forecasts, table, too_small)

@@ -51,7 +51,7 @@ class Parameters(PredictionOptions):
 def run(parameters: Parameters, out: Path) -> Findings:
     import pandas as pd
 
-    from seqsure.analyses.coverage import fit_libraries
+    from seqsure.analyses.coverage import fit_libraries, predictable
     from seqsure.analyses.coverage_complexity import complexity_table, size_row, write_preseq
     from seqsure.coverage.complexity import Complexity
     from seqsure.formats.preseq import file_stems
@@ -59,18 +59,18 @@ def run(parameters: Parameters, out: Path) -> Findings:
     from seqsure.progress import report_progress
     from seqsure.report.coverage_complexity import complexity_findings
 
-    forecasts = fit_libraries(parameters.pilots, *parameters.fitting())
-    libraries, tables = [Complexity(forecast) for forecast in forecasts], []
-    for library, stem in zip(libraries, file_stems([forecast.sample for forecast in forecasts]), strict=True):
+    libraries, set_aside = predictable(fit_libraries(parameters.pilots, *parameters.fitting()), Complexity)
+    stems, tables = file_stems([library.forecast.sample for library in libraries]), []
+    for library, stem in zip(libraries, stems, strict=True):
         tables.append(
             complexity_table(library, parameters.min_count, parameters.fold, parameters.total_reads)
         )
         write_preseq(library, out, stem, parameters.extrapolate, parameters.step)
-        report_progress("Fitting", len(tables) / len(libraries))
+        report_progress("Predicting", len(tables) / len(libraries))
     table, sizes = pd.concat(tables), pd.DataFrame(map(size_row, libraries))
     write_table(out / "complexity.tsv", table)
     write_table(out / "library_size.tsv", sizes)
-    return complexity_findings(libraries, sizes, table["fold"].max())
+    return complexity_findings(libraries, sizes, table["fold"].max(), set_aside)
 
 
 TOOL = Tool(

@@ -1,14 +1,15 @@
 """Predicts coverage from a pilot: `fit_library` reads a file, and `prediction_table` asks its fit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from seqsure.arrays import Floats
-from seqsure.coverage.forecast import Forecast, TooShallowError
+from seqsure.coverage.forecast import Forecast, UnpredictableError
 from seqsure.coverage.library import Counts, describe_library
 from seqsure.coverage.methods import DEFAULT_DESIGN, DEFAULT_SETTINGS, MOST_FOLD, Design, Settings
 from seqsure.coverage.pilot import Pilot
@@ -17,6 +18,8 @@ from seqsure.formats.detect import ALIGNMENTS, Kind, detect, expect, sample_name
 from seqsure.formats.histograms import read_counts
 from seqsure.formats.pilot import is_pilot, read_pilot
 from seqsure.progress import report_progress
+
+Fitted = TypeVar("Fitted")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,19 +90,21 @@ def unused_name(wishes: Sequence[str], taken: Sequence[str]) -> str:
     return next(name for name in (*wishes, *numbered) if name not in taken)
 
 
-def predictable(forecasts: Sequence[Forecast]) -> tuple[list[Forecast], dict[str, str]]:
-    """Fit each, and set aside those whose pilots are too small, with the reason. One at least must do."""
-    reasons = {}
+def predictable(
+    forecasts: Sequence[Forecast], fit: Callable[[Forecast], Fitted]
+) -> tuple[list[Fitted], dict[str, str]]:
+    """Fit each, and set aside those whose pilots cannot answer, with the reason. One at least must do."""
+    fitted, reasons = [], {}
     for done, forecast in enumerate(forecasts):
         report_progress("Fitting", done / len(forecasts))
         try:
-            forecast.prepare()
-        except TooShallowError as error:
+            fitted.append(fit(forecast))
+        except UnpredictableError as error:
             reasons[forecast.sample] = error.reason
     report_progress("Fitting", 1)
-    if len(reasons) == len(forecasts):
+    if not fitted:
         raise DataError(f"{forecasts[0].sample}: {reasons[forecasts[0].sample]}")
-    return [forecast for forecast in forecasts if forecast.sample not in reasons], reasons
+    return fitted, reasons
 
 
 def folds_for(forecast: Forecast, folds: Sequence[float], total_reads: Sequence[float] = ()) -> Floats:

@@ -12,7 +12,7 @@ from seqsure.analyses.coverage import folds_for
 from seqsure.arrays import Floats
 from seqsure.coverage.complexity import Complexity
 from seqsure.coverage.estimate import Band
-from seqsure.coverage.forecast import TooShallowError
+from seqsure.coverage.forecast import UnpredictableError
 from seqsure.coverage.methods import MOST_FOLD
 from seqsure.coverage.richness import SampleCoverage
 from seqsure.errors import UsageError
@@ -99,7 +99,7 @@ def write_preseq(
     if library.lower_bound.value[0] > 0:
         preseq.write_bound_pop(folder / f"{stem}.bound_pop.txt", library.lower_bound)
     if forecast.library.depth:
-        with suppress(TooShallowError):
+        with suppress(UnpredictableError):
             covered = _in_parts(lambda part: forecast.covered(1, part), folds)
             bases = folds * forecast.library.aligned_bases
             preseq.write_gc_extrap(folder / f"{stem}.gc_extrap.txt", bases, covered, confidence)

@@ -20,6 +20,7 @@ from seqsure.coverage.pade import fit_pade
 # Given a depth and some folds, the items covered at each: one row of them, or a row for each draw.
 Curve = Callable[[int, Floats], Floats]
 
+ENDLESS = 1e12  # a fold at which every curve that levels off has done so
 _CLASSICAL: dict[str, Callable[[Histogram], Curve]] = {
     "ztp": classical.fit_poisson,
     "ztnb": classical.fit_negative_binomial,
@@ -82,17 +83,27 @@ class Estimate:
         return Band(value, np.minimum(low, value), np.clip(high, value, self.ceiling))
 
     def _evaluate(self, curve: Curve, depth: int, folds: Floats) -> Floats:
-        values = curve(depth, np.append(folds, 1))
-        covered, at_pilot = values[..., :-1], values[..., -1:]
-        if self.histogram is not None:
-            if not self.published:
-                # Leave the observed point at between half and twice the curve's pace, until on the curve.
-                seen, gain = self.histogram.at_least(depth), np.maximum(covered - at_pilot, 0)
-                covered = np.clip(covered, seen + gain / 2, seen + 2 * gain)
-            below = folds < 1 if self.published else folds <= 1
-            if below.any():
-                covered[..., below] = interpolate(self.histogram, depth, folds[below])
+        if self.histogram is None:
+            return np.clip(curve(depth, folds), 0, self.ceiling)
+        if self.published:
+            covered, below = curve(depth, folds), folds < 1
+        else:
+            covered, below = _from_observed(curve, depth, folds, self.histogram.at_least(depth)), folds <= 1
+        if below.any():
+            covered[..., below] = interpolate(self.histogram, depth, folds[below])
         return np.clip(covered, 0, self.ceiling)
+
+
+def _from_observed(curve: Curve, depth: int, folds: Floats, seen: int) -> Floats:
+    """Stay at the observed point until the curve reaches it, or catch the curve up at twice its pace.
+
+    The pace is the share of the items still short of `depth` that have reached it.
+    """
+    values = curve(depth, np.append(folds, [1, ENDLESS]))
+    covered, at_pilot, at_last = values[..., :-2], values[..., -2:-1], values[..., -1:]
+    slack = 1e-9 * at_last  # so that rounding decides nothing where the curve has already levelled off
+    gain = np.maximum(at_last - seen, 0) * np.maximum(covered - at_pilot, 0) / (at_last - at_pilot + slack)
+    return np.clip(covered, seen, seen + 2 * gain + (at_last - at_pilot < slack) * at_last)
 
 
 def estimate(

@@ -19,11 +19,12 @@ from seqsure.words import amount, rounded
 
 _FEWEST_REPEATS = 10  # independent pairs of sightings of one item, below which nothing is predicted
 _AMPLE_REPEATS = 100  # which fix the number of items to about a tenth
+_SMALLEST_PILOT = 10_000  # sightings, the fewest worth advising when nothing says how many items there are
 _SHIFT_POINTS = 200  # at which the depth curve is tabulated, to carry the molecules' uncertainty into it
 
 
-class TooShallowError(DataError):
-    """The pilot holds too little to extrapolate from."""
+class UnpredictableError(DataError):
+    """The pilot is sound, but holds too little to extrapolate from."""
 
 
 class Forecast:
@@ -58,7 +59,7 @@ class Forecast:
         return self.main if copies is None else self._fit(copies, 1, None)
 
     def prepare(self) -> "Forecast":
-        """Do now all the fitting that `covered` needs, or raise `TooShallowError`."""
+        """Do now all the fitting that `covered` needs, or raise `UnpredictableError`."""
         self.covered(1, [2])
         return self
 
@@ -106,20 +107,25 @@ class Forecast:
         names = {"main": self.noun, "copies": self.library.copies_of if self.library.copies else self.noun}
         return {noun: vars(self)[name].fitted for name, noun in names.items() if name in vars(self)}
 
-    def shortfall(self, repeats: float) -> str | None:
-        """Why a pilot with so few repeated sightings is too small, and how much more would do."""
+    def shortfall(self, repeats: float, sightings: float, items: float | None = None) -> str | None:
+        """Why a pilot with so few repeated sightings is too small, and how much more would do.
+
+        Repeats grow as the square of the sightings, and are fewest when the `items` have equal rates.
+        """
         if repeats >= _FEWEST_REPEATS:
             return None
-        fold = math.sqrt(_AMPLE_REPEATS / max(repeats, 1))  # repeats grow as the square of the effort
+        needed = math.sqrt(2 * _AMPLE_REPEATS * items) if items else _SMALLEST_PILOT
+        fold = max(math.sqrt(_AMPLE_REPEATS / max(repeats, 1)), needed / sightings)
         return (
             f"the pilot is too small to predict from, since almost nothing in it was seen twice; sequence "
-            f"{'about' if repeats >= 1 else 'at least'} {rounded(fold, 2)} times as much "
+            f"{'about' if items or repeats >= 1 else 'at least'} {rounded(fold, 2)} times as much "
             f"({amount(fold * self.effort.size)} {self.effort.unit}) and try again"
         )
 
     def _fit(self, histogram: Histogram, run_length: float, genome_size: int | None) -> Estimate:
-        if reason := self.shortfall(histogram.pairs / run_length):
-            raise TooShallowError(reason)
+        runs = np.array([histogram.pairs, histogram.total, genome_size or 0]) / run_length
+        if reason := self.shortfall(*runs):
+            raise UnpredictableError(reason)
         fixed = self.library.counted_reads
         return estimate(
             histogram, self.settings, run_length=run_length, genome_size=genome_size, fixed_total=fixed

@@ -24,8 +24,14 @@ _RUN_SHARE = 0.6  # of a fragment's bases: how many neighbouring positions carry
 _USUAL_FRAGMENT = 200  # bases, assumed for that purpose when another program's table does not say
 _FEWEST_READS = 1000  # among which the lack of any unmapped read shows that they were removed
 _USUALLY_UNMAPPED = 0.02  # the share assumed, give or take as much, when the file cannot say
+_MAYBE_OPTICAL = 0.25  # the relative doubt about a duplicate rate that may include optical duplicates
 _SLIGHT = 0.01  # a share of the molecules that is not worth correcting for
 _ASK = "for reads to order, give --sequenced-reads"
+_ZEROS = (
+    "The table counts zeros too, so it is taken for the depths of {:,} positions. If it counts molecules, "
+    "take the zeros out."
+)
+_NO_LENGTH = "Without --read-length the positions are taken as independent, which narrows the intervals."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,15 +122,15 @@ def _from_pilot(pilot: Pilot, design: Design) -> Library:
         counted_reads=True,
         left_out={f"{reason}_reads": count for reason, count in reads.left_out.items()},
     )
-    if stripped:
+    if stripped or (design.sequenced_reads and not pilot.molecules.pairs):
         return _without_duplicates(library, pilot, design)
     if library.effort.basis:
         library = _noting(library, f"The file has no unmapped reads, so figures are in mapped reads; {_ASK}.")
     if design.amplicons == "yes" or (design.amplicons == "auto" and looks_like_amplicons(pilot)):
         return _noting(
             library,
-            "The reads are taken for amplicons, whose ends are shared by design, so every copy counts. If they "
-            "are random fragments, the library is used up: run again with --amplicons no.",
+            "The reads are taken for amplicons, whose ends are shared by design, so every copy counts. If "
+            "they are random fragments, the library is used up: run again with --amplicons no.",
         )
     return _with_duplicates(library, pilot, design)
 
@@ -139,6 +145,8 @@ def _with_duplicates(library: Library, pilot: Pilot, design: Design) -> Library:
         library = _noting(library, f"{note}. They count here, though duplicate removal would drop them.")
     if design.keep_duplicates:
         return library
+    if not pilot.molecules.pairs:
+        library = _noting(library, f"The file has no duplicates. If they were removed, {_ASK}.")
     if pilot.depth is None:
         return _noting(library, "The histogram was made with --keep-duplicates, so every copy counts.")
     if by_chance > max(real, _SLIGHT):  # dropping shared ends would distort the depths more than copies do
@@ -159,15 +167,17 @@ def _without_duplicates(library: Library, pilot: Pilot, design: Design) -> Libra
     missing = design.sequenced_reads - reads.reads
     unmapped = 0 if reads.unmapped else min(_USUALLY_UNMAPPED * design.sequenced_reads, missing)
     per_read = distinct / (reads.reads - reads.unmapped)
-    copies = DuplicateRate(distinct, (missing - unmapped) * per_read, unmapped * per_read)
+    duplicates = (missing - unmapped) * per_read
+    copies = DuplicateRate(distinct, duplicates, math.hypot(unmapped * per_read, _MAYBE_OPTICAL * duplicates))
     library = replace(library, copies=copies, fragments=copies.total)
     if not design.keep_duplicates:
         library = replace(library, molecules_in_depth=distinct)
     if not copies.duplicates:
         return library
+    share = percent(1 - distinct / copies.total)
     return _noting(
         library,
-        f"The file lacks {amount(missing)} of the reads sequenced, which suggests {percent(1 - distinct / copies.total)}"
+        f"The file lacks {amount(missing)} of the reads sequenced, which suggests {share}"
         " duplicates. The file with its duplicates would give a surer answer.",
     )
 
@@ -177,6 +187,10 @@ def _from_counts(counts: Counts, design: Design) -> Library:
     library = Library(sample=counts.sample, effort=counts.effort or Effort(), notes=counts.notes)
     if counts.items and not design.kmer and (genome_size or design.read_length):
         library = _of_positions(library, counts.items, genome_size, design.read_length or 0, design)
+        if not design.genome_size and genome_size:
+            library = _noting(library, _ZEROS.format(genome_size))
+        if not design.read_length:
+            library = _noting(library, _NO_LENGTH)
     elif counts.items:
         library = _of_items(library, counts.items, design)
     elif counts.depth:
@@ -184,9 +198,8 @@ def _from_counts(counts: Counts, design: Design) -> Library:
         length = known if known > 0 else design.read_length or _USUAL_FRAGMENT
         library = _of_positions(library, counts.depth, genome_size, length, design)
         if counts.duplicate_share is not None:
-            distinct = counts.depth.total / length
-            copies = DuplicateRate(distinct, distinct * counts.duplicate_share / (1 - counts.duplicate_share))
-            library = replace(library, copies=copies, fragments=copies.total, molecules_in_depth=distinct)
+            library = _with_duplicate_share(library, counts.depth.total / length, counts.duplicate_share)
+            library = _noting(library, f"A molecule is reckoned as {length:,.0f} bases.")
     else:
         effort = replace(library.effort, bases=library.effort.reads * (design.read_length or math.nan))
         library = replace(
@@ -195,8 +208,16 @@ def _from_counts(counts: Counts, design: Design) -> Library:
     _check_sequenced(design, library.effort.reads, counts.sample)
     library = replace(library, effort=_paid_for(library.effort, design))
     if library.effort.basis:
-        return _noting(library, f"The table shows only what was mapped; {_ASK}.")
+        library = _noting(library, f"The table shows only what was mapped; {_ASK}.")
+    if library.copies is None and not counts.notes:
+        library = _noting(library, "Depths alone cannot show the library running out of molecules.")
     return library
+
+
+def _with_duplicate_share(library: Library, distinct: float, share: float) -> Library:
+    duplicates = distinct * share / (1 - share)
+    copies = DuplicateRate(distinct, duplicates, _MAYBE_OPTICAL * duplicates)
+    return replace(library, copies=copies, fragments=copies.total, molecules_in_depth=distinct)
 
 
 def _of_positions(

@@ -22,9 +22,13 @@ class Prices:
     price_per_gb: float | None = None
     price_per_lane: float | None = None
 
+    @property
+    def are_given(self) -> bool:
+        return bool(self.price_per_lane or self.price_per_gb)
+
     def of_pilot(self, effort: Effort) -> float:
         """NaN without a price, or if the file does not show all the reads that were paid for."""
-        if effort.basis or not (self.price_per_lane or self.price_per_gb):
+        if effort.basis or not self.are_given:
             return math.nan
         return (
             self.price_per_lane * self.lanes(effort)
@@ -99,7 +103,7 @@ def split_budget(orders: Sequence[Order], budget: float, sample_cost: float) -> 
     """For orders with one goal. Without a price, the budget and a sample's cost are in reads or pairs."""
     goal, prices, forecasts = orders[0].plan.goal, orders[0].prices, [order.forecast for order in orders]
     per_unit = 1.0
-    if prices.price_per_lane or prices.price_per_gb:
+    if prices.are_given:
         per_unit = float(np.mean([prices.of_pilot(f.effort) / f.effort.size for f in forecasts]))
     if math.isnan(per_unit):
         message = "--budget needs to know what the pilot cost; give --sequenced-reads (and --read-length)"

@@ -43,6 +43,9 @@ class Goal:
                 )
                 raise UsageError(message, parameter="molecules")
             return forecast.molecules(folds)
+        if forecast.library.copies_of == "molecules" and forecast.library.depth is None:
+            message = f"{forecast.sample} counts molecules and no depths; use --molecules, or give alignments"
+            raise UsageError(message, parameter="molecules")
         if not forecast.genome_size:
             message = f"{forecast.sample} lacks a genome size; give --genome-size, or use --molecules"
             raise UsageError(message, parameter="genome_size")
@@ -79,6 +82,7 @@ class Plan:
     now: float  # the goal's progress in the pilot
     limit: float  # and where it levels off, or at the greatest fold
     stop_fold: float  # where further reads stop paying
+    used_up: bool  # whether the goal is out of reach only because the molecules run out
 
     @property
     def obstacle(self) -> str:
@@ -106,8 +110,24 @@ def make_plan(forecast: Forecast, goal: Goal, efficiency: float = EFFICIENCY) ->
         status = "too far"
     else:
         status = "unreachable" if math.isnan(low) else "unlikely"
-    stop = stop_fold(forecast, goal, efficiency)
-    return Plan(goal=goal, status=status, fold=fold, low=low, high=high, now=now, limit=limit, stop_fold=stop)
+    return Plan(
+        goal=goal,
+        status=status,
+        fold=fold,
+        low=low,
+        high=high,
+        now=now,
+        limit=limit,
+        stop_fold=stop_fold(forecast, goal, efficiency),
+        used_up=status in ("unlikely", "unreachable") and _more_molecules_would_do(forecast, goal),
+    )
+
+
+def _more_molecules_would_do(forecast: Forecast, goal: Goal) -> bool:
+    if goal.molecules or goal.mean_depth:
+        return True
+    most = forecast.main.value(goal.min_depth, _FOLDS[-1:])[0]
+    return bool(forecast.library.molecules_in_depth and most >= goal.fraction * (forecast.genome_size or 0))
 
 
 def stop_fold(forecast: Forecast, goal: Goal, efficiency: float = EFFICIENCY) -> float:

@@ -6,12 +6,11 @@ from functools import partial
 import numpy as np
 
 from seqsure.arrays import Floats
-from seqsure.coverage.estimate import Band, Estimate, published_estimate, resampled
+from seqsure.coverage.estimate import ENDLESS, Band, Estimate, published_estimate, resampled
 from seqsure.coverage.histogram import Histogram
 from seqsure.coverage.pade import fit_pade_to_sightings
 
 _MOST_POINTS = 10  # of the quadrature, as in preseq
-_ENDLESS = 1e12  # a fold at which every curve that levels off has done so
 
 
 def lower_bound(histogram: Histogram, most_points: int = _MOST_POINTS) -> float:
@@ -55,7 +54,7 @@ def lower_bound_band(copies: Estimate) -> Band:
 
 def population(copies: Estimate) -> Band:
     """The items that endless sequencing would find."""
-    return copies.band(1, np.array([_ENDLESS]))
+    return copies.band(1, np.array([ENDLESS]))
 
 
 class SampleCoverage:

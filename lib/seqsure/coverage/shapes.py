@@ -4,7 +4,7 @@ A shape's function takes u, the log rate less that of a typical item, and parame
 standard normal. It returns the log density of u, up to a constant.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,14 +13,22 @@ from seqsure.arrays import Floats
 
 _NARROWEST = 0.012  # the least standard deviation of log rates that the grid can hold
 _STEEPEST = 60  # exponents are cut off here, where the density has long been zero
+# No real library follows a shape exactly. Bent ones must weigh as much, or the intervals come out too narrow.
+_BENDS = {0: 1, 0.4: 1, 1.5: 0.7, 6: 0.35}
 
 
 @dataclass(frozen=True)
 class Shape:
     name: str
     log_density: Callable[..., Floats]
+    prior: float
     starts: tuple[tuple[float, ...], ...]
-    priors: Mapping[float, float]  # the prior weight at each size of smooth departure from it, from 0 up
+    most_bend: float = 1.5
+
+    @property
+    def priors(self) -> dict[float, float]:
+        """The prior weight at each size of smooth departure from the shape, from 0 up."""
+        return {bend: self.prior * weight for bend, weight in _BENDS.items() if bend <= self.most_bend}
 
 
 def _exp(power: Floats) -> Floats:
@@ -88,17 +96,15 @@ def _modes(u: Floats, place: Floats, width: Floats, *others: Floats) -> Floats:
 
 # Real rates are products of many factors, so a log-normal, more or less bent, has the most weight.
 SHAPES = (
-    Shape("even", _even, ((0,),), {0: 0.1}),
-    Shape("log-normal", _log_normal, ((0, 0),), {0: 3, 0.4: 1, 1.5: 4, 6: 2}),
-    Shape("gamma", _gamma, ((0, 0),), {0: 3, 0.4: 0.7, 1.5: 0.5, 6: 0.3}),
-    Shape("generalised gamma", _generalised_gamma, ((0, 0, 0),), {0: 2, 0.4: 0.5}),
-    Shape("power law", _power_law, ((0, 0),), {0: 0.3, 0.4: 0.1, 1.5: 0.1}),
-    Shape("beta prime", _beta_prime, ((0, 0, 0, 0),), {0: 1.5, 0.4: 0.3, 1.5: 0.3}),
-    Shape("bounded", _bounded, ((0, 0, 0, 0),), {0: 1.5, 0.4: 0.3}),
-    Shape("two modes", _modes, ((0, 0, -1, 0, 0.3), (-0.3, 0, 1, 0, 0)), {0: 2, 0.4: 0.5}),
-    Shape(
-        "three modes", _modes, ((0, 0, -1, 0, 0, 1, 0, -0.5), (-0.5, 0, 1, 0, 0, 2, 0, 0)), {0: 1.5, 1: 0.3}
-    ),
+    Shape("even", _even, 0.1, ((0,),), most_bend=0),
+    Shape("log-normal", _log_normal, 10, ((0, 0),), most_bend=6),
+    Shape("gamma", _gamma, 4, ((0, 0),), most_bend=6),
+    Shape("generalised gamma", _generalised_gamma, 2, ((0, 0, 0),)),
+    Shape("power law", _power_law, 0.3, ((0, 0),)),
+    Shape("beta prime", _beta_prime, 1.5, ((0, 0, 0, 0),)),
+    Shape("bounded", _bounded, 1.5, ((0, 0, 0, 0),)),
+    Shape("two modes", _modes, 2, ((0, 0, -1, 0, 0.3), (-0.3, 0, 1, 0, 0))),
+    Shape("three modes", _modes, 1.5, ((0, 0, -1, 0, 0, 1, 0, -0.5), (-0.5, 0, 1, 0, 0, 2, 0, 0))),
 )
 # A shallow pilot cannot tell uneven coverage from a smaller genome, so what is usual for genomes counts.
-GENOME_SHAPES = (*SHAPES, Shape("usual for a genome", _gc_bias, ((0, 0),), {0: 30}))
+GENOME_SHAPES = (*SHAPES, Shape("usual for a genome", _gc_bias, 70, ((0, 0),), most_bend=0))

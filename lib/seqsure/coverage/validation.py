@@ -7,7 +7,7 @@ import numpy as np
 
 from seqsure.arrays import Floats
 from seqsure.coverage.estimate import Curve
-from seqsure.coverage.forecast import Forecast, TooShallowError
+from seqsure.coverage.forecast import Forecast, UnpredictableError
 from seqsure.coverage.library import Library
 from seqsure.coverage.methods import METHODS, Method, Settings
 from seqsure.errors import DataError, UsageError
@@ -69,7 +69,7 @@ def run_trials(
                 bands = {
                     m: Forecast(library, replace(settings, method=m)).table(depths, folds) for m in methods
                 }
-            except TooShallowError:
+            except UnpredictableError:
                 raise DataError(
                     f"a pilot of {size:g} of {subject.name} is too small; raise --pilot-size"
                 ) from None

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 MOST_NAMED = 7  # curves, each in a colour of its own
 _MOST_PANELS = 6
+_MOST_NOTES = 10
 _MOST_DEPTHS_SAID = 4
 
 
@@ -36,19 +37,20 @@ def with_interval(say: Callable[[float], str], value: float, low: float, high: f
     return f"{say(value)}{unit} ({say(low)} {'or more' if math.isnan(high) else f'to {say(high)}'})"
 
 
-def library_notes(forecasts: Sequence[Forecast], several: bool = False) -> list[str]:
-    """Each note once, with the libraries that it is about."""
+def library_notes(
+    forecasts: Sequence[Forecast], reasons: Mapping[str, str], several: bool = False
+) -> list[str]:
+    """Each note once, with the libraries that it is about. `reasons` say why some have no prediction."""
     samples: defaultdict[str, list[str]] = defaultdict(list)
+    for sample, reason in reasons.items():
+        samples[f"{reason}."].append(sample)
     for forecast in forecasts:
         for note in forecast.library.notes:
             samples[note].append(forecast.sample)
-    several = several or len(forecasts) > 1
+    several = several or len(forecasts) + len(reasons) > 1
     notes = [f"{listed(names)}: {note}" if several else note for note, names in samples.items()]
-    return (
-        notes
-        if len(notes) <= 10
-        else [*notes[:10], f"{len(notes) - 10} more notes of these kinds are left out."]
-    )
+    extra = len(notes) - _MOST_NOTES
+    return [*notes[:_MOST_NOTES], f"{extra} more notes of these kinds are left out."] if extra > 0 else notes
 
 
 def findings_facts(forecasts: Sequence[Forecast]) -> dict[str, Mapping[str, object]]:
@@ -91,14 +93,11 @@ def prediction_findings(
     depths = sorted(set(table["min_depth"]))
     return Findings(
         answer=_one_library(forecasts[0], last) if len(forecasts) == 1 else _several_libraries(last),
-        notes=[
-            *library_notes(forecasts, bool(too_small)),
-            *(f"{name}: {why}." for name, why in too_small.items()),
-        ],
+        notes=library_notes(forecasts, too_small),
         draw=partial(
             draw_prediction, forecasts, depths, float(table["fold"].max()), float(table["fold"].min())
         ),
-        headline={"at_greatest_fold": last.to_dict("records")},
+        headline={"at_greatest_fold": last.to_dict("records"), "too_small": too_small},
         **findings_facts(forecasts),
     )
 

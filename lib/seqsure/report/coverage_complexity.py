@@ -1,6 +1,6 @@
 """A library's complexity in words and figures."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -25,12 +25,14 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def complexity_findings(libraries: Sequence[Complexity], sizes: "pd.DataFrame", greatest: float) -> Findings:
-    forecasts = [library.forecast for library in libraries]
-    obstacles = [f"{one.forecast.sample}: {one.obstacle}." for one in libraries if one.obstacle]
+def complexity_findings(
+    libraries: Sequence[Complexity], sizes: "pd.DataFrame", greatest: float, set_aside: Mapping[str, str]
+) -> Findings:
+    forecasts, alone = [library.forecast for library in libraries], len(libraries) == 1
+    obstacles = {one.forecast.sample: one.obstacle for one in libraries if one.obstacle and not alone}
     return Findings(
-        answer=_one(libraries[0], greatest) if len(libraries) == 1 else _several(sizes),
-        notes=[*library_notes(forecasts), *obstacles * (len(libraries) > 1)],
+        answer=_one(libraries[0], greatest) if alone else _several(sizes),
+        notes=library_notes(forecasts, {**obstacles, **set_aside}),
         draw=partial(_draw, libraries, greatest),
         headline={"libraries": sizes.to_dict("records")},
         **findings_facts(forecasts),
@@ -38,18 +40,19 @@ def complexity_findings(libraries: Sequence[Complexity], sizes: "pd.DataFrame", 
 
 
 def _one(library: Complexity, fold: float) -> str:
-    effort, noun = library.forecast.effort, library.noun
+    effort = library.forecast.effort
     rates = library.duplicate_rate(np.array([1, 1 if library.obstacle else fold])).value
-    seen = f"The {amount(effort.size)} {effort.unit} hold {amount(library.copies.distinct)} distinct {noun}"
-    seen += f" ({percent(rates[0])} duplicates)"
+    now, later = (f" and {percent(rate)} duplicates" * library.of_molecules for rate in rates)
+    distinct = f"{amount(library.copies.distinct)} distinct {library.noun}"
+    seen = f"The pilot ({amount(effort.size)} {effort.unit}) has {distinct}{now}"
     if library.obstacle:
         return f"{seen}, but {library.obstacle}."
     band = library.distinct(np.array([fold]))
     distinct = with_interval(amount, band.value[0], band.low[0], band.high[0])
-    ahead = f"{amount(fold * effort.size)} ({rounded(fold)} times as many) will hold {distinct}"
-    fewest = np.fmin(library.lower_bound.value[0], library.population.value[0])
-    size = f"at least {amount(fewest)}" if library.lower_bound.value[0] > 0 else f"about {amount(fewest)}"
-    return f"{seen}; {ahead}, with {percent(rates[1])} duplicates. The whole library holds {size}."
+    ahead = f"{amount(fold * effort.size)} {effort.unit} ({rounded(fold)} times as many) will have {distinct}"
+    size, fewest = library.population.value[0], np.fmin(library.lower_bound.low[0], library.population.low[0])
+    whole = f"The whole library holds about {amount(size)}"
+    return f"{seen}; {ahead}{later}. {whole}{f', and at least {amount(fewest)}' if fewest > 0 else ''}."
 
 
 def _several(sizes: "pd.DataFrame") -> str:
@@ -71,7 +74,8 @@ def _draw(libraries: Sequence[Complexity], greatest: float, figure: "Figure") ->
         colour, label = style(number, len(libraries), library.forecast.sample)
         draw_curve(left, size, folds, library.distinct(folds), colour, label)
         draw_curve(right, size, folds, library.duplicate_rate(folds) * 100, colour)
-    for axes, label in ((left, f"Distinct {libraries[0].noun}"), (right, "% duplicates")):
+    repeats = "duplicates" if libraries[0].of_molecules else "already seen"
+    for axes, label in ((left, f"Distinct {libraries[0].noun}"), (right, f"% {repeats}")):
         label_effort(axes, [library.forecast for library in libraries])
         axes.set_ylabel(label)
     if 1 < len(libraries) <= MOST_NAMED:

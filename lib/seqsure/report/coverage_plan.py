@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _FAR = 100  # fold, the greatest at which the intervals have been tested
 _MOST_BARS = 96
+_FEWEST_LANES = 0.01  # a smaller share of a lane is not worth saying
 
 
 def plan_findings(results: Mapping[str, Order | str], notes: Sequence[str], split: Split | None) -> Findings:
@@ -34,7 +35,7 @@ def plan_findings(results: Mapping[str, Order | str], notes: Sequence[str], spli
     answer = order_sentence(orders[0]) if alone else _plate_sentence(results, orders)
     return Findings(
         answer=answer if split is None else f"{answer} {_budget_sentence(orders[0], split)}",
-        notes=[*notes, *library_notes(forecasts, not alone), *(_advice(orders[0]) if alone else [])],
+        notes=[*notes, *library_notes(forecasts, {}, not alone), *(_advice(orders[0]) if alone else [])],
         draw=partial(_draw, results, split),
         headline={
             order.forecast.sample: {
@@ -59,18 +60,17 @@ def order_sentence(order: Order) -> str:
     more, low, high = order.to_order
     verb = "it takes" if effort.basis else "sequence"
     answer = f"To {goal}, {verb} {with_interval(amount, more, low, high, f' more {effort.unit}')}."
+    lanes = f"{rounded(order.lanes[0], 2)} lanes of {amount(order.prices.lane_size)} {effort.unit}"
     sizes = [
-        f"{rounded(order.gigabases[0])} Gb" if order.gigabases[0] > 0 else "",
-        f"{rounded(order.lanes[0], 2)} lanes of {amount(order.prices.lane_size)}"
-        if order.lanes[0] > 0
-        else "",
-        f"a cost of {with_interval(rounded, *order.cost)}" if order.cost[0] > 0 else "",
+        *[f"{rounded(order.gigabases[0])} Gb"] * bool(order.gigabases[0] > 0),
+        *[lanes] * bool(order.lanes[0] >= _FEWEST_LANES),
     ]
-    total = f"{amount(effort.size + more)} in all, with the {amount(effort.size)} done"
-    said = listed(list(filter(None, sizes)))
-    return " ".join(
-        filter(None, [answer, f"That is {said}; {total}." if said else f"That is {total}.", plan.obstacle])
+    cost = f", at a cost of {with_interval(rounded, *order.cost)}" if order.cost[0] > 0 else ""
+    further = f"That is {', or '.join(sizes)}{cost}." if sizes else ""
+    total = (
+        f"With the {amount(effort.size)} already done, it makes {amount(effort.size + more)} {effort.unit}."
     )
+    return " ".join(filter(None, [answer, further, total, plan.obstacle]))
 
 
 def _advice(order: Order) -> list[str]:
@@ -85,11 +85,15 @@ def _advice(order: Order) -> list[str]:
         advice.append(
             f"The goal is {rounded(plan.fold, 2)} times the pilot; a larger pilot would give a surer answer."
         )
-    if plan.status in ("unlikely", "unreachable") and not (plan.goal.molecules or plan.goal.mean_depth):
+    if plan.used_up:
+        advice.append("The library runs out of molecules first: make a new one, from more DNA if you can.")
+    elif math.isnan(plan.fold) and not (plan.goal.molecules or plan.goal.mean_depth):
         advice.append(
             "Gaps, repeats and anything that a capture leaves out count as part of the genome. To leave them "
             "out, give --regions, --exclude, or the size that reads can reach as --genome-size."
         )
+    if order.to_order[0] > 0 and math.isnan(order.cost[0]) and order.prices.are_given:
+        advice.append("For the cost, give --sequenced-reads and, with a table of depths, --read-length.")
     return advice
 
 
@@ -101,9 +105,9 @@ def _plate_sentence(results: Mapping[str, Order | str], orders: Sequence[Order])
         units = {order.forecast.effort.unit for order in pooled}
         unit = units.pop() if len(units) == 1 else "reads or pairs"
         more, lanes, cost = np.sum([[o.to_order[0], o.lanes[0], o.cost[0]] for o in pooled], axis=0)
-        sizes = [f"{rounded(lanes, 2)} lanes"] * bool(lanes > 0) + [f"a cost of {rounded(cost)}"] * bool(
-            cost > 0
-        )
+        sizes = [f"{rounded(lanes, 2)} lanes"] * bool(lanes >= _FEWEST_LANES) + [
+            f"a cost of {rounded(cost)}"
+        ] * bool(cost > 0)
         sentences = [
             f"Of {libraries}, {len(pooled)} can reach the goal with {amount(more)} more {unit} in all"
             f"{f' ({listed(sizes)})' * bool(sizes)}; plan.tsv gives each one's share of the pool."
@@ -130,12 +134,12 @@ def _budget_sentence(order: Order, split: Split) -> str:
     def way(row: int) -> str:
         each = f"{amount(split.size[row])} {order.forecast.effort.unit}"
         level = order.plan.goal.level(split.progress[row])
-        return f"{counted(int(split.samples[row]), 'new sample')} at {each} each ({level})"
+        return f"{counted(int(split.samples[row]), 'new sample')} at {each} each, which give {level}"
 
     if split.most_reaching is None:
         return f"The budget brings no new sample to the goal; it gives the most data as {way(split.best)}."
     most = "" if split.best == split.most_reaching else f"; it gives the most data as {way(split.best)}"
-    return f"The budget brings to the goal {way(split.most_reaching)}{most}."
+    return f"The most that the budget brings to the goal is {way(split.most_reaching)}{most}."
 
 
 def _draw(results: Mapping[str, Order | str], split: Split | None, figure: "Figure") -> None:
@@ -172,7 +176,7 @@ def draw_order(axes: "Axes", order: Order) -> None:
         axes.axvline(plan.stop_fold * size, color="C7", linestyle=":", label="further reads stop paying")
     label_effort(axes, [forecast])
     axes.set_ylabel(label)
-    axes.legend(loc="upper left", frameon=True, edgecolor="white")
+    axes.legend(loc="center left")
 
 
 def _scale(order: Order) -> tuple[float, str]:
@@ -207,7 +211,7 @@ def _draw_split(axes: "Axes", order: Order, split: Split) -> None:
     axes.plot(split.samples[rows], split.progress[rows] * scale, color="C2")
     axes.axhline(order.plan.goal.target * scale, color="C6", linewidth=1)
     for row, colour, name in (
-        (split.best, "C3", "most data"),
+        (None if split.best == split.most_reaching else split.best, "C3", "most data"),
         (split.most_reaching, "C1", "most at the goal"),
     ):
         if row is not None:

@@ -99,7 +99,7 @@ def _draw_curves(axes: "Axes", trial: Trial, methods: list[str]) -> None:
         axes.plot(efforts, curve[rows].T, line, color=_colour(method))[0].set_label(method)
     depths = ", ".join(str(row + 1) for row in rows)
     axes.set(
-        title=f"{trial.subject.name[:14]}, depths {depths}",
+        title=f"{trial.subject.name[:28]}\nat depths {depths}",
         xlabel=trial.subject.unit.capitalize(),
         ylabel="Covered",
     )
