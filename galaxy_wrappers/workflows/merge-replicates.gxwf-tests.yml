@@ -1,0 +1,21 @@
+- doc: Three simulated replicates that share artefacts
+  job:
+    Callsets:
+      class: Collection
+      collection_type: list
+      elements:
+        - {class: File, identifier: first, path: ../test-data/replicate1.vcf.gz, filetype: vcf_bgzip}
+        - {class: File, identifier: second, path: ../test-data/replicate2.vcf.gz, filetype: vcf_bgzip}
+        - {class: File, identifier: third, path: ../test-data/replicate3.vcf.gz, filetype: vcf_bgzip}
+    Truth set: {class: File, path: ../test-data/replicates-truth.vcf.gz, filetype: vcf_bgzip}
+    Confident regions: {class: File, path: ../test-data/replicates-confident.bed, filetype: bed}
+  outputs:
+    concordance:
+      asserts:
+        - {that: has_text_matching, expression: '\nall\tall\tsnv\t2659\t2547\t'}
+    scores:
+      asserts:
+        - {that: has_text_matching, expression: '\nfirst\tgenotype\tsnv\tpass\tall\t2449\t108\t15\t'}
+    answer:
+      asserts:
+        - {that: has_text, text: "The best of 4 callsets, merged,"}

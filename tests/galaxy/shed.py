@@ -1,0 +1,78 @@
+"""The Tool Shed path from end to end: build, upload, install, and test as a strict cluster would run it."""
+
+import os
+import shlex
+import subprocess
+import sys
+
+import yaml
+from bioblend.toolshed import ToolShedInstance
+
+from tests.galaxy.servers import TEST_SECONDS, TOOLS, WRAPPERS, galaxy, requirements, tool_shed, wait_for
+
+NAMES_ON_PYPI = {"matplotlib-base": "matplotlib", "python-isal": "isal"}
+
+
+def bare_environment(folder):
+    """Python with the wrappers' requirements and nothing else: no seqsure."""
+    pins = [
+        f"{NAMES_ON_PYPI.get(name, name)}=={version}"
+        for name, version in requirements().items()
+        if name != "python"
+    ]
+    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    subprocess.run(
+        [folder / "bin/pip", "install", "--quiet", "--disable-pip-version-check", *pins], check=True
+    )
+    return folder
+
+
+def strict_python(work):
+    """A `python` that can write neither to its code nor to a home folder, even when started by root."""
+    python = bare_environment(work / "bare") / "bin/python"
+    wrapper = work / "strict/python"
+    wrapper.parent.mkdir()
+    powerless = "setpriv --bounding-set=-all --inh-caps=-all" if os.geteuid() == 0 else ""
+    wrapper.write_text(
+        "#!/bin/sh\n"
+        "unset XDG_CACHE_HOME XDG_CONFIG_HOME NUMBA_CACHE_DIR MPLCONFIGDIR\n"
+        f'HOME=/proc/nowhere exec {powerless} {shlex.quote(str(python))} "$@"\n'
+    )
+    wrapper.chmod(0o755)
+    return wrapper
+
+
+def install_and_test(work, words):
+    categories = yaml.safe_load((WRAPPERS / ".shed.yml").read_text())["categories"]
+    job_setup = f'export PATH={shlex.quote(str(strict_python(work).parent))}:"$PATH"\n'
+    with (
+        tool_shed(work / "shed", categories) as shed,
+        galaxy(work / "galaxy", job_setup, shed_url=shed.url) as server,
+    ):
+        upload = ["planemo", "shed_create", "--shed_target", shed.url, "--shed_key", shed.key, WRAPPERS]
+        subprocess.run(upload, cwd=work, check=True, timeout=600)
+        (revision,) = ToolShedInstance(shed.url).repositories.get_ordered_installable_revisions(
+            "seqsure", "seqsure"
+        )
+        server.api.toolshed.install_repository_revision(
+            shed.url, "seqsure", "seqsure", revision, new_tool_panel_section_label="seqsure"
+        )
+
+        def installed():
+            tools = [tool["id"] for tool in server.api.tools.get_tools() if "/repos/seqsure/" in tool["id"]]
+            return len(tools) == len(TOOLS) and tools
+
+        tools = wait_for(installed, "Installing from the Tool Shed")
+        (code,) = (work / "galaxy").glob(f"data/shed_tools/**/{revision}/seqsure")
+        subprocess.run(["chmod", "-R", "a-w", code], check=True)
+        try:
+            for tool in tools:
+                if any(word in tool for word in words or [""]):
+                    tool_id, _, version = tool.rpartition("/")
+                    command = ["galaxy-tool-test", "-u", server.url, "-k", server.key, "-a", server.key]
+                    command += ["-t", tool_id, "--tool-version", version, "--parallel-tests", "2"]
+                    subprocess.run(command, cwd=work, check=True, timeout=TEST_SECONDS)
+                    print(f"{tool}: passed", flush=True)
+            assert not list(code.rglob("__pycache__")), "the jobs could write to their code"
+        finally:
+            subprocess.run(["chmod", "-R", "u+w", code], check=True)
