@@ -42,9 +42,8 @@ class Row:
 
     def __str__(self):
         ratio = self.peer and self.peer.seconds / self.ours.seconds
-        wanted = [f"{self.ratio_wanted:g}x"] * bool(self.ratio_wanted) + [f"{self.most_mb} MB"] * bool(
-            self.most_mb
-        )
+        wanted = [f"{self.ratio_wanted:g}x"] if self.ratio_wanted else []
+        wanted += [f"{self.most_mb} MB"] if self.most_mb else []
         checks = [ratio >= self.ratio_wanted] if ratio and self.ratio_wanted else []
         checks += [self.ours.peak_mb <= self.most_mb] if self.most_mb and self.ours.peak_mb else []
         cells = [
