@@ -23,7 +23,10 @@ ADVANCED = "advanced"
 
 
 def macros_xml(tools: Iterable[Tool[Any]]) -> str:
-    """For a tool such as `pool-bias`: the macro `pool_bias_inputs` and the token `@POOL_BIAS_COMMAND@`."""
+    """For a tool such as `pool-bias`: the macro `pool_bias_inputs` and the token `@POOL_BIAS_COMMAND@`.
+
+    Fields that a wrapper puts inside the macro follow the tool's input.
+    """
     macros = Element("macros")
     macros.append(Comment(" Made from the tools' declarations by scripts/regenerate.py. Do not edit. "))
     for tool in tools:
@@ -36,6 +39,7 @@ def macros_xml(tools: Iterable[Tool[Any]]) -> str:
         section = Element("section", name=ADVANCED, title="Advanced options", expanded="false")
         for parameter in parameters:
             (section if parameter.advanced else form).append(_field(parameter))
+        form.insert(sum(parameter.positional for parameter in parameters), Element("yield"))
         form.extend([section] if len(section) else [])
     indent(macros, "    ")
     return tostring(macros, encoding="unicode") + "\n"

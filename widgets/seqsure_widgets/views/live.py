@@ -9,6 +9,8 @@ from seqsure.errors import SeqsureError, UsageError
 from seqsure_widgets.markup import Shown, classed, render, styled
 from seqsure_widgets.views.chart import Chart
 
+_ROUND_NUMBERS = (10, 12, 15, 20, 25, 30, 40, 50, 60, 80)
+
 
 class LiveView(Shown, ABC):
     """`view.answer` is the sentence on show, and `view.move(name=value)` moves sliders from code."""
@@ -53,11 +55,11 @@ def slider(label: str, value: float, low: float, high: float, step: float, shown
     return kind(value=value, **ends, step=step, description=label, readout_format=shown)
 
 
-def round_slider(label: str, value: float, low: float, high: float) -> ipywidgets.Widget:
+def round_slider(label: str, value: float, low: float, high: float, whole: bool = False) -> ipywidgets.Widget:
     """A scale of round numbers that grow by about a quarter at each step."""
-    steps = (
-        digits * 10.0**power for power in range(-5, 9) for digits in (10, 12, 15, 20, 25, 30, 40, 50, 60, 80)
-    )
-    options = sorted({value, *(float(f"{step:.2g}") for step in steps if low <= step <= high)})
-    whole = [int(option) if option == int(option) else option for option in options]
-    return ipywidgets.SelectionSlider(options=whole, value=value, description=label)
+    steps = (float(f"{digits}e{power}") for power in range(-5, 9) for digits in _ROUND_NUMBERS)
+    numbers = sorted({value, *(step for step in steps if low <= step <= high)})
+    options = [
+        int(number) if number % 1 == 0 else number for number in numbers if number % 1 == 0 or not whole
+    ]
+    return ipywidgets.SelectionSlider(options=options, value=value, description=label)
