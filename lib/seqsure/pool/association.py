@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import fdtrc, ndtr, stdtr
+from scipy.special import chdtri, fdtrc, ndtr, stdtr
 
 from seqsure.arrays import Floats
 from seqsure.pool import dispersion, paired
@@ -14,7 +14,10 @@ from seqsure.pool.regression import Fit, regress
 
 SMALLEST_P = 1e-300
 _GUESSED_CHROMOSOMES = 100.0  # where the search for an unknown pool size starts
+_LEAST_DISPERSION = 0.01  # beside that guess; with known sizes, nothing can make it less than 1
+_CERTAIN = 1e6  # degrees of freedom
 _NO_SCATTER = 1e-12
+_MOST_KURTOSIS, _FURTHEST = 0.2, 4.5  # beyond these, a series in the kurtosis cannot be trusted
 
 
 @dataclass(frozen=True)
@@ -55,12 +58,17 @@ class Tester:
             return replace(tester, dispersion=Dispersion(scale, np.inf))
         noise = dispersion.balance_stages(sample, contrast, noise)
         fit = regress(sample, contrast, noise)
+        tester = replace(tester, noise=noise)
         if (used := (fit.spare > 0) & (fit.binomial > 0)).any():
-            learnt = dispersion.from_replicates(fit.residual[used] / fit.binomial[used], fit.spare[used])
-        else:
-            used = (fit.tested == contrast.tested) & (fit.binomial > 0)
-            learnt = dispersion.from_bulk(fit.explained[used] / fit.binomial[used], contrast.tested)
-        return replace(tester, noise=noise, dispersion=learnt)
+            squares = fit.residual[used] / fit.binomial[used]
+            return replace(tester, dispersion=dispersion.from_replicates(squares, fit.spare[used]))
+        least = 1.0 if contrast.chromosomes is not None else _LEAST_DISPERSION
+        learnt = Dispersion(1.0, _CERTAIN)
+        for _ in range(2):  # the statistics are χ² only once their shape is mended, which needs the scale
+            p_values = replace(tester, dispersion=replace(learnt, freedom=_CERTAIN))(sample).p_value
+            statistics = learnt.scale * chdtri(contrast.tested, p_values[~np.isnan(p_values)])
+            learnt = dispersion.from_bulk(statistics, contrast.tested, least)
+        return replace(tester, dispersion=learnt)
 
     def __call__(self, rows: Frequencies) -> Tested:
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -81,8 +89,10 @@ class Tester:
         error = np.sqrt(variance / fit.information)
         if self.test == "t":
             return Tested(fit.effect, error, 2 * stdtr(freedom, -np.abs(fit.effect / error)))
-        skewness = (1 - 2 * fit.mean) * fit.lopsidedness * np.sqrt(scale / fit.binomial / fit.information**3)
-        upper, lower = _unskewed(fit.effect / error, skewness)
+        pq, squared = fit.binomial, fit.information**2
+        skewness = (1 - 2 * fit.mean) * fit.cubes * np.sqrt(scale / (pq * squared * fit.information))
+        kurtosis = scale * ((1 - 6 * pq) * fit.fourths / squared - 3 * (1 - 4 * pq) / fit.draws) / pq
+        upper, lower = _as_normal(fit.effect / error, skewness, kurtosis)
         return Tested(fit.effect, error, stdtr(freedom, -upper) + stdtr(freedom, -lower))
 
     def _cmh(self, rows: Frequencies) -> Tested:
@@ -92,19 +102,23 @@ class Tester:
             tables.weight.sum(axis=1),
             np.sqrt(scale * tables.variance.sum(axis=1)),
         )
-        upper, lower = _unskewed(score / spread, scale**2 * tables.third_moment.sum(axis=1) / spread**3)
+        third, fourth = (cumulant.sum(axis=1) for cumulant in tables.cumulants())
+        upper, lower = _as_normal(score / spread, scale**2 * third / spread**3, scale**3 * fourth / spread**4)
         return Tested(score / weight, spread / weight, ndtr(-upper) + ndtr(-lower))
 
 
-def _unskewed(statistic: Floats, skewness: Floats) -> tuple[Floats, Floats]:
-    """How far out ±|statistic| lie on a normal scale, by Wilson and Hilferty's cube root.
+def _as_normal(statistic: Floats, skewness: Floats, kurtosis: Floats) -> tuple[Floats, Floats]:
+    """How far out ±|statistic| lie on a normal scale.
 
-    Where one group has far fewer draws than the other, a rare allele gives the statistic one long tail.
+    Where one group has far fewer draws, a rare allele gives the statistic one long tail, which Wilson and
+    Hilferty's cube root takes in. Few draws cut both tails short: Cornish and Fisher's term lets them out.
     """
+    size, excess = np.abs(statistic), np.clip(kurtosis - 1.5 * skewness**2, -_MOST_KURTOSIS, _MOST_KURTOSIS)
+    stretch = 1 - excess * (np.minimum(size, _FURTHEST) ** 2 - 3) / 24
 
     def distance(skew: Floats) -> Floats:
-        root = np.cbrt(1 + skew * np.abs(statistic) / 2)
-        return np.asarray(3 * np.abs(statistic) / (root * root + root + 1) + skew / 6)
+        root = np.cbrt(1 + skew * size / 2)
+        return np.asarray(3 * size * stretch / (root * root + root + 1) + skew / 6)
 
     return distance(skewness), distance(-skewness)
 

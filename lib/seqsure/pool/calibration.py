@@ -155,9 +155,10 @@ def calibrate(sample: Sample, share_sampled: float, pools: Sequence[Pool], setti
     depths = sample.bases.sum(axis=2)
     possible = error_rates.screen(sample.bases, sample.reference, errors, _LOOSEST_THRESHOLD)
     counts = sample.bases[possible]
-    expected = errors.expected(depths[possible], error_rates.baseline(counts, sample.reference[possible]))
     chances = np.ones(len(possible))
-    chances[possible] = error_rates.chance_as_errors(counts, expected, errors.shape).min(axis=1)
+    chances[possible] = errors.chances(counts, error_rates.baseline(counts, sample.reference[possible])).min(
+        axis=1
+    )
 
     learnt, share_cv = [], USUAL_SHARE_CV
     if settings.method == "corrected":

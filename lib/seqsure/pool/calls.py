@@ -1,6 +1,6 @@
 """Decides which sites of a window vary, estimates them in every pool, and marks the doubtful ones."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,8 +12,9 @@ from seqsure.pool import error_rates, indels
 from seqsure.pool.calibration import Calibration
 from seqsure.pool.counts import Counts
 from seqsure.pool.estimates import Estimates, estimate, from_counts
-from seqsure.pool.observations import base_sites
+from seqsure.pool.observations import Observations, base_sites
 from seqsure.pool.pileup import BASES, SLOT_OF_LETTER, UNKNOWN
+from seqsure.pool.quality_test import chance_by_quality
 from seqsure.pool.study import Pool, Settings
 
 _INDEL_REACH = 5
@@ -21,6 +22,8 @@ _MASKING_INDEL = 0.02  # the least frequency, in some pool, of an indel that cas
 _STRAND_FOLD, _STRAND_CHI_SQUARE = 4, 19.5  # p = 1e-5
 _MOST_STRAND_COPIES = 3  # how far duplicates may discount that test
 _LEAST_COPIES = 0.25  # in some pool, when all sizes are known: less is an artefact, however well it is seen
+# Counts whose p-value is within these multiples of the threshold are judged again, by their qualities.
+_BEYOND_DOUBT, _SECOND_LOOK, _LOOSEST = 1e-12, 30, 0.05
 _LETTERS = Strings.of([*BASES, "N"])
 
 
@@ -67,7 +70,7 @@ class Caller:
         parts = [self._single_bases(counts), *([self._indels(counts)] if self.settings.indels else [])]
         sites, chances, reported = (np.concatenate([part[column] for part in parts]) for column in range(3))
         positions = sites["place"] - counts.origin
-        estimates = Estimates.chain([part[3] for part in parts], np.arange(len(sites)))
+        estimates = Estimates.chain([part[3] for part in parts])
         near_indel = _near_indels(sites, reported, estimates)
         rows = np.flatnonzero(reported.any(axis=1) & counts.own[positions])
         rows = rows[np.argsort(positions[rows], kind="stable")]
@@ -102,26 +105,38 @@ class Caller:
             given = self.given.places.contains(counts.origin + np.arange(len(given))) & counts.depths.any(
                 axis=1
             )
-        possible = error_rates.screen(counts.bases, counts.reference, model, threshold)
+        by_quality = self.settings.method == "corrected" and self.settings.quality_correction
+        loose = min(threshold * _SECOND_LOOK, _LOOSEST) if by_quality else threshold
+        possible = error_rates.screen(counts.bases, counts.reference, model, loose)
         positions = np.flatnonzero(counts.own & (possible | given))
         bases, reference = counts.bases[positions], counts.reference[positions]
-        baseline = error_rates.baseline(bases, reference)
-
-        def chances_of(seen: Floats | Ints, rows: Bools | slice) -> Floats:
-            expected = model.expected(seen.sum(axis=2), baseline[rows])
-            return error_rates.chance_as_errors(seen, expected, model.shape)
-
-        chances = np.where(bases.sum(axis=1) >= error_rates.LEAST_READS, chances_of(bases, slice(None)), 1)
-        kept = (chances <= threshold).any(axis=1) | given[positions]
-        positions, chances, bases = positions[kept], chances[kept], bases[kept]
-        sites = base_sites(positions + counts.origin, reference[kept])
-        estimates = (
-            from_counts(bases) if self.settings.method == "raw" else self._estimate(counts, sites, None)
+        baseline, enough = (
+            error_rates.baseline(bases, reference),
+            bases.sum(axis=1) >= error_rates.LEAST_READS,
         )
-        chances = np.maximum(chances, chances_of(estimates.support, kept))
+        chances = np.where(enough, model.chances(bases, baseline), 1)
+        kept = (chances <= loose).any(axis=1) | given[positions]
+        positions, chances, bases, baseline = positions[kept], chances[kept], bases[kept], baseline[kept]
+        sites = base_sites(positions + counts.origin, reference[kept])
+        if self.settings.method == "raw":
+            estimates = from_counts(bases)
+        else:
+            parts = []
+            for rows, observed, part in self._estimate(counts, sites, None):
+                own, possible = chances[rows], chances[rows] <= loose
+                np.maximum(own, model.chances(part.support, baseline[rows]), out=own)
+                close = np.flatnonzero((possible & (own > threshold * _BEYOND_DOUBT)).any(axis=1))
+                if by_quality and len(close):
+                    evidence = (observed, close, baseline[rows][close], part.share[close])
+                    better = chance_by_quality(
+                        *evidence, self.calibration, self.settings.duplicate_correction
+                    )
+                    own[close] = np.where(possible[close], better, 1)
+                parts.append(part)
+            estimates = self._joined(parts)
         reported = (chances <= threshold) & self._is_a_copy(estimates)
         unknown = np.flatnonzero((sites["reference"] == UNKNOWN) & reported.any(axis=1))
-        reported[unknown, baseline[kept][unknown]] = True
+        reported[unknown, baseline[unknown]] = True
         return sites, chances, self._with_given(sites, reported, bases, given[positions]), estimates
 
     def _with_given(self, sites: Records, reported: Bools, bases: Ints, given: Bools) -> Bools:
@@ -140,20 +155,26 @@ class Caller:
             counts.indels, counts.depths, counts.letters, rates, threshold, with_flanks
         )
         sites["place"] += counts.origin
-        estimates = self._estimate(counts, sites, rate)
+        estimates = self._joined([part for _, _, part in self._estimate(counts, sites, rate)])
         expected = estimates.support.sum(axis=2, keepdims=True) * rate[:, None, None] * np.ones(4)
         chances = np.maximum(chances, error_rates.chance_as_errors(estimates.support, expected, indels.SHAPE))
         return sites, chances, (chances <= threshold) & self._is_a_copy(estimates), estimates
 
-    def _estimate(self, counts: Counts, sites: Records, indel_rates: Floats | None) -> Estimates:
-        if not len(sites):
-            return from_counts(np.zeros((0, len(self.pools), 4), np.int64))
-        parts = []
-        for rows in counts.in_portions(sites["place"] - counts.origin):
+    def _estimate(
+        self, counts: Counts, sites: Records, indel_rates: Floats | None
+    ) -> Iterator[tuple[slice, list[list[Observations]], Estimates]]:
+        """A portion of the sites at a time."""
+        for rows in counts.in_portions(sites["place"] - counts.origin) if len(sites) else []:
             rates = None if indel_rates is None else indel_rates[rows]
             observed = counts.observe(sites[rows], self.pools)
-            parts.append(estimate(observed, sites[rows], rates, self.pools, self.calibration, self.settings))
-        return Estimates.chain(parts, np.arange(len(sites)))
+            yield (
+                rows,
+                observed,
+                estimate(observed, sites[rows], rates, self.pools, self.calibration, self.settings),
+            )
+
+    def _joined(self, parts: list[Estimates]) -> Estimates:
+        return Estimates.chain(parts) if parts else from_counts(np.zeros((0, len(self.pools), 4), np.int64))
 
     def _is_a_copy(self, estimates: Estimates) -> Bools:
         sized = self.settings.method == "corrected"

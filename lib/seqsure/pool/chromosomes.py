@@ -80,7 +80,7 @@ def learn_share_cv(share: Floats, depth: Floats, error: Floats, chromosomes: Flo
     share, depth, error, n = (values[useful, None] for values in (share, depth, error, chromosomes))
     candidates = np.arange(1, _COPIES_FOR_CV)
     scores = -((np.log(_CVS / USUAL_SHARE_CV) / _CV_PRIOR_WIDTH) ** 2) / 2
-    stray = betaln(share * depth + 1, depth - share * depth + 1) + np.log(_STRAY_SITES)
+    stray = _log_likelihood(np.array(0.5), share, depth, error, np.array(2.0)) + np.log(_STRAY_SITES)
     for index, cv in enumerate(_CVS):
         logs = _log_likelihood(np.minimum(candidates / n, 1), share, depth, error, n / cv**2)
         peaks = logs.max(axis=1, keepdims=True)

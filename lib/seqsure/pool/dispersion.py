@@ -77,17 +77,14 @@ def from_replicates(squares: Floats, spare: Floats) -> Dispersion:
     return Dispersion(float(scales[chosen]), float(_FREEDOMS[chosen] * others / (_FREEDOMS[chosen] + others)))
 
 
-def from_bulk(statistics: Floats, freedom: int) -> Dispersion:
-    """Without replicates: from the bulk of the χ² statistics themselves, most of which are taken as null.
-
-    Sampling alone gives 1, and nothing can make it less.
-    """
+def from_bulk(statistics: Floats, freedom: int, least: float) -> Dispersion:
+    """Without replicates: from the bulk of the χ² statistics themselves, most of which are taken as null."""
     cut = chdtri(freedom, 1 - _BULK)
     expected = freedom * chdtr(freedom + 2, cut) / _BULK
     scale = 1.0
     for _ in range(10 * _ROUNDS):
         bulk = statistics[statistics < cut * scale]
-        scale = max((bulk.sum() / expected + _THEORY_SITES) / (len(bulk) + _THEORY_SITES), 1.0)
+        scale = max((bulk.sum() / expected + _THEORY_SITES) / (len(bulk) + _THEORY_SITES), least)
     return Dispersion(float(scale), _THEORY_SITES + _BULK_EFFICIENCY * freedom * len(statistics))
 
 

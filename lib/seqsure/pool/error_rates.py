@@ -38,6 +38,10 @@ class ErrorModel:
         """Errors for each site, pool and allele, given `depths` (sites x pools)."""
         return np.asarray(self.rates.transpose(1, 0, 2)[reference] * depths[..., None])
 
+    def chances(self, counts: Floats | Ints, reference: Bytes) -> Floats:
+        """The p-value of each site and allele, given `counts` of sites x pools x alleles."""
+        return chance_as_errors(counts, self.expected(counts.sum(axis=2), reference), self.shape)
+
 
 def usual_errors(pools: int) -> ErrorModel:
     return ErrorModel(np.tile(_USUAL_RATE * (1 - np.eye(4)), (pools, 1, 1)), _USUAL_SHAPE)
@@ -111,11 +115,7 @@ def baseline(counts: Ints, reference: Bytes) -> Bytes:
 
 
 def chance_as_errors(counts: Floats | Ints, expected: Floats, shape: float) -> Floats:
-    """The p-value of each site and allele, given arrays of sites x pools x alleles.
-
-    Each pool is tested for a private allele and their sum for a shared one, with Bonferroni's correction for
-    these tests and for the three alleles that a site can have.
-    """
+    """The p-value of each site and allele, given arrays of sites x pools x alleles."""
 
     def tail(count: Floats | Ints, mean: Floats) -> Floats:
         chances = np.ones(mean.shape)
@@ -123,10 +123,16 @@ def chance_as_errors(counts: Floats | Ints, expected: Floats, shape: float) -> F
         chances[above] = betainc(count[above], shape, mean[above] / (mean[above] + shape))
         return chances
 
-    pools = counts.shape[1]
-    chances = tail(counts.sum(axis=1), expected.sum(axis=1))
-    if pools > 1:
-        chances = 2 * np.minimum(chances, pools * tail(counts, expected).min(axis=1))
+    return over_all_tests(tail(counts.sum(axis=1), expected.sum(axis=1)), tail(counts, expected))
+
+
+def over_all_tests(shared: Floats, private: Floats) -> Floats:
+    """Each pool is tested for a private allele and their sum for a shared one.
+
+    This is Bonferroni's correction for those tests, and for the three alleles that a site can have.
+    """
+    pools = private.shape[1]
+    chances = 2 * np.minimum(shared, pools * private.min(axis=1)) if pools > 1 else shared
     return np.asarray(np.minimum(3 * chances, 1))
 
 

@@ -29,7 +29,7 @@ class Estimates:
     effective_depth: Floats  # sites x pools
 
     @classmethod
-    def chain(cls, parts: Sequence["Estimates"], rows: Ints) -> "Estimates":
+    def chain(cls, parts: Sequence["Estimates"], rows: Ints | slice = slice(None)) -> "Estimates":
         """The given `rows` of the parts, laid end to end."""
         names = (field.name for field in fields(cls))
         return cls(*(np.concatenate([getattr(part, name) for part in parts])[rows] for name in names))

@@ -25,7 +25,8 @@ class Tables:
     weight: Floats
     difference: Floats
     variance: Floats  # of weight x difference, given the table's margins
-    third_moment: Floats
+    mean: Floats
+    imbalance: Floats  # the first pool's share of the draws, less the second's
 
     @classmethod
     def of(cls, rows: Frequencies, contrast: Contrast, noise: Noise) -> "Tables":
@@ -34,7 +35,14 @@ class Tables:
         total = np.maximum(n0 + n1, 1 + 1e-9)
         weight, mean = n0 * n1 / total, (n0 * y0 + n1 * y1) / total
         variance = weight * np.maximum(mean * (1 - mean), 0) * total / (total - 1)
-        return cls(weight, y1 - y0, variance, variance * (1 - 2 * mean) * (n0 - n1) / total)
+        return cls(weight, y1 - y0, variance, mean, (n0 - n1) / total)
+
+    def cumulants(self) -> tuple[Floats, Floats]:
+        """The third and fourth, of the hypergeometric distribution."""
+        pq, ab = self.mean * (1 - self.mean), (1 - self.imbalance**2) / 4
+        return self.variance * (1 - 2 * self.mean) * self.imbalance, self.variance * (
+            1 - 6 * (pq + ab) + 30 * pq * ab
+        )
 
     @property
     def score(self) -> Floats:

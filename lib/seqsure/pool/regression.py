@@ -18,7 +18,9 @@ class Fit(NamedTuple):
     mean: Floats
     effect: Floats  # the last column's coefficient
     information: Floats  # Σwx² of that column, less all that the others explain
-    lopsidedness: Floats  # Σwx³
+    cubes: Floats  # Σwx³
+    fourths: Floats  # Σwx⁴
+    draws: Floats  # Σw
     explained: Floats  # sums of squares: of the tested columns,
     residual: Floats  # and of what no column explains
     tested: Floats  # the degrees of freedom of each
@@ -95,13 +97,11 @@ def _regress(
                     log_determinant += np.log(norm)
                 else:
                     explained, tested = explained + effect * effect * norm, tested + 1
-                    out[row, 1], out[row, 2], out[row, 3] = effect, norm, _cubes(column, weights)
-        out[row, 0], out[row, 4], out[row, 5] = (
-            mean / max(total, 1e-300),
-            explained,
-            _dot(rest, rest, weights),
-        )
-        out[row, 6], out[row, 7], out[row, 8] = tested, spare, log_determinant
+                    out[row, 1], out[row, 2] = effect, norm
+                    out[row, 3], out[row, 4] = _higher_moments(column, weights)
+        out[row, 0], out[row, 5], out[row, 6] = mean / max(total, 1e-300), total, explained
+        out[row, 7], out[row, 8] = _dot(rest, rest, weights), tested
+        out[row, 9], out[row, 10] = spare, log_determinant
 
 
 @step
@@ -152,8 +152,9 @@ def _dot(first: Floats, second: Floats, weights: Floats) -> float:
 
 
 @step
-def _cubes(column: Floats, weights: Floats) -> float:
-    total = 0.0
+def _higher_moments(column: Floats, weights: Floats) -> tuple[float, float]:
+    cubes = fourths = 0.0
     for pool in range(len(weights)):
-        total += weights[pool] * column[pool] * column[pool] * column[pool]
-    return total
+        cube = weights[pool] * column[pool] * column[pool] * column[pool]
+        cubes, fourths = cubes + cube, fourths + cube * column[pool]
+    return cubes, fourths

@@ -96,7 +96,7 @@ class Protocol:
     artefacts: Floats | None = None  # for each site, how often a reference base is misread as the alternate
     templates: int = 0  # if not 0, the genome is tiled with amplicons, each made from this many molecules
     umis: bool = False
-    flag_duplicates: bool = False
+    flag_duplicates: bool = False  # as duplicate markers do: all fragments with equal ends but one
     barcodes: bool = False
 
 
@@ -166,7 +166,10 @@ def _reads(
 ) -> Iterator[Reads]:
     count, length = len(fragments.start), protocol.read_length
     starts = np.append(fragments.start, fragments.end - length) if protocol.paired else fragments.start
-    is_copy = protocol.flag_duplicates & (np.diff(fragments.molecule, prepend=-1) == 0)
+    is_copy = np.full(count, protocol.flag_duplicates)
+    if protocol.flag_duplicates:
+        ends = 2 * (fragments.start * len(genome.bases) + fragments.end) + fragments.reverse
+        is_copy[np.unique(ends, return_index=True)[1]] = False
     umis = _LETTERS[rng.integers(0, 4, (fragments.molecule[-1] + 1) * _UMI_LENGTH * protocol.umis)]
     order = np.argsort(starts, kind="stable")
     for first in range(0, len(order), _READS_AT_ONCE):
