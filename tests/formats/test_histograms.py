@@ -28,6 +28,7 @@ def read(tmp_path):
         "\ufeffMy pilot\r\n\r\nCount;Items\r\n1;1e6\r\n2;12.0\r\n;\r\n5;1\r\n",
         '"j","n"\n"5","1"\n"1","1,000,000"\n"2","12"\n"3","0"',
         "# made by hand\n  1   1000000\n  2   12\n  5   1\n",
+        "count,items,share,remark\n1,1000000,1,most\n2,12,0.00001,\n3,0,0.0,\n5,1,1e-6,odd\n",
         gzip.compress(b"1 1000000\n2 12\n5 1\n"),
     ],
 )
@@ -37,7 +38,7 @@ def test_a_histogram_as_people_save_it(read, text):
 
 def test_lists_of_counts(read):
     assert read("3\n1\n1\n").items.as_dict() == {1: 2, 3: 1}
-    genes = read("gene\tcount\nA\t3\nB\t0\nC\t1\n__no_feature\t99\n")
+    genes = read("gene\tcount\nA\t3\nB\t0\nC\t1\n__no_feature\t99\nTotal\t103\n")
     assert (genes.items.as_dict(), genes.genome_size) == ({1: 1, 3: 1}, 3)
 
 
@@ -64,6 +65,9 @@ def test_bed_reads_are_left_to_be_measured(read):
         ("1\t10\n2\t-5\n", "line 2: the number of items must be a whole number"),
         ("1\t10\n2\t0.5\n", "line 2: the number of items must be a whole number"),
         ("1\t10\n2\t5\n3\n", "line 3: has 1 cells"),
+        ("900 1\n70 2\n8 3\n", "columns swapped"),
+        ("#N/A\t900\n2\t70\n3\t8\n", "line 1: the count must be a number"),
+        ("1\t900\t900\n2\t70\t970\n3\t8\t978\n4\t1\t979\n", "several columns of whole numbers"),
         ("0\t10\n", "no item with a count above zero"),
         ("1000000000\t1e12\n", "beyond any sequencing run"),
         ("just words\n", "not a table that seqsure knows"),
@@ -101,6 +105,13 @@ def test_samtools_and_bedtools_agree():
     )
     assert samtools.depth == bedtools.depth
     assert (bedtools.genome_size, samtools.effort.size) == (2_000_000, 6449)
+
+
+def test_a_bedtools_histogram_from_a_spreadsheet_is_not_taken_for_reads(read):
+    counts = read(
+        "genome\t0\t6,000\t10,000\t0.6\ngenome\t1\t4,000\t10,000\t0.4\nTotal\t1\t10,000\t20,000\t1\n"
+    )
+    assert (counts.depth.as_dict(), counts.genome_size) == ({1: 4000}, 10_000)
 
 
 def test_jellyfish():

@@ -1,7 +1,9 @@
 """Other programs' histograms and lists of counts, told apart by their content."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, dropwhile, islice, pairwise
 from pathlib import Path
 
@@ -15,6 +17,8 @@ _ROWS_TO_JUDGE = 300
 _MOST_SIGHTINGS = 2**62  # sums are 64-bit
 _GREATEST_COUNT = 10**12
 _TOTALS = ("genome", "all")  # what bedtools calls the rows that sum every contig or target
+_SUMS = re.compile(r"__\w+|(grand )?total:?|sum:?", re.IGNORECASE)  # htseq-count's, and a spreadsheet's
+_LOW_COUNTS = {"1", "2", "3"}
 _UNKNOWN = (
     "is not a table that seqsure knows; give a histogram (a count, and how many items have it), a list of "
     "counts, BED reads, or the output of Picard, samtools stats or bedtools genomecov"
@@ -30,6 +34,8 @@ def read_counts(path: Path, sample: str) -> Counts | None:
     if any(row.cells[0] == "SN" or "produced by samtools stats" in " ".join(row.cells) for row in top):
         return read_samtools_stats(chain(top, rows), path, sample)
 
+    if _is_wide_histogram([row for row in top if not row.is_comment]):
+        top, rows = [*map(_two_cells, top)], map(_two_cells, rows)
     last = next((row.cells for row in reversed(top) if not row.is_comment), [""])
 
     def is_heading(row: Row) -> bool:
@@ -41,19 +47,48 @@ def read_counts(path: Path, sample: str) -> Counts | None:
         return len(row.cells) != 2 or not looks_numeric(row.cells[1])
 
     data = dropwhile(is_heading, (row for row in chain(top, rows) if not row.is_comment))
-    first = [row.cells for row in top if not row.is_comment and not is_heading(row)]
+    body = [row for row in top if not row.is_comment and not is_heading(row)]
+    first = [row.cells for row in body]
     if not first:
         raise DataError(_UNKNOWN, path=path)
+    if len(first[0]) == 2 and looks_numeric(first[0][0]):
+        _check_start(body, top[: top.index(body[0])])
     if len(first[0]) <= 2:
         histogram, size = _checked(_bare_rows(data, first[0]), path)
         return Counts(sample=sample, items=histogram, genome_size=size)
-    if (depths := _depth_rows(data, first)) is not None:
+    if (depths := _depth_rows(data, body)) is not None:
         histogram, size = _checked(depths, path)
         return Counts(sample=sample, depth=histogram, genome_size=size)
     spans = [int(cells[2]) - int(cells[1]) for cells in first if (cells[1] + cells[2]).isdecimal()]
     if not spans or 2 * sum(span < 0 for span in spans) > len(spans):
         raise DataError(_UNKNOWN, path=path)
     return None
+
+
+def _is_wide_histogram(top: list[Row]) -> bool:
+    """Whether counts and their items are followed by shares or remarks, which can be left out."""
+    rows = top[len(top) // 3 :]
+    numeric = all(len(row.cells) > 1 and all(map(looks_numeric, row.cells[:2])) for row in rows)
+    if len(rows) < 3 or not numeric or len({row.cells[0] for row in rows}) < len(rows):
+        return False
+    if all(any(cell.isdecimal() for cell in row.cells[2:]) for row in rows):
+        raise rows[0].error("has several columns of whole numbers; keep the count and its number of items")
+    return True
+
+
+def _two_cells(row: Row) -> Row:
+    return replace(row, cells=row.cells[:2])
+
+
+def _check_start(rows: list[Row], above: list[Row]) -> None:
+    """A histogram that lacks its low counts may have its columns swapped, or its first row spoilt."""
+    counts, items = {row.cells[0] for row in rows}, [row.cells[-1] for row in rows]
+    if _LOW_COUNTS - counts and not _LOW_COUNTS - {*items} and len({*items}) == len(items):
+        raise rows[0].error(
+            "seems to have its columns swapped; put the count first, then its number of items"
+        )
+    if "1" not in counts and above and len(above[-1].cells) == 2 and above[-1].cells[1].isdecimal():
+        above[-1].count(above[-1].cells[0], "the count")
 
 
 def _bare_rows(rows: Iterator[Row], first: list[str]) -> Iterator[tuple[int, int]]:
@@ -66,7 +101,7 @@ def _bare_rows(rows: Iterator[Row], first: list[str]) -> Iterator[tuple[int, int
                 f"has {len(row.cells)} cells where the first row has {width}; correct or remove it"
             )
         if width == 1 or named:
-            if not row.cells[0].startswith("__"):  # htseq-count's totals of the reads that it left out
+            if not _SUMS.fullmatch(row.cells[0]):
                 yield row.count(row.cells[-1], "the count"), 1
             continue
         count = row.count(row.cells[0], "the count")
@@ -78,10 +113,10 @@ def _bare_rows(rows: Iterator[Row], first: list[str]) -> Iterator[tuple[int, int
         yield count, row.count(row.cells[1], "the number of items")
 
 
-def _depth_rows(rows: Iterator[Row], first: list[list[str]]) -> Iterable[tuple[int, int]] | None:
+def _depth_rows(rows: Iterator[Row], top: list[Row]) -> Iterable[tuple[int, int]] | None:
     """Depths and their numbers of positions, from any of the tables that bedtools genomecov writes."""
-    widths = {len(cells) for cells in first}
-    if all(map(_is_bedtools_histogram, first)):
+    first, widths = [row.cells for row in top], {len(row.cells) for row in top}
+    if 2 * sum(map(_is_bedtools_histogram, top)) > len(top):
         by_total: dict[bool, list[tuple[int, int]]] = {True: [], False: []}
         for row in rows:
             if len(row.cells) < 5:
@@ -110,13 +145,16 @@ def _depth_rows(rows: Iterator[Row], first: list[list[str]]) -> Iterable[tuple[i
     return None
 
 
-def _is_bedtools_histogram(cells: list[str]) -> bool:
+def _is_bedtools_histogram(row: Row) -> bool:
     """Its rows end with a depth, the positions at that depth, all the positions, and the share."""
-    try:
-        _, positions, size, share = map(float, cells[-4:])
-    except ValueError:
+    if len(row.cells) < 5:
         return False
-    return len(cells) >= 5 and 0 <= positions <= size and abs(positions - share * size) <= 1e-4 * size
+    try:
+        _, positions, size = (row.count(cell, "") for cell in row.cells[-4:-1])
+        share = row.number(row.cells[-1], "")
+    except DataError:
+        return False
+    return positions <= size and abs(positions - share * size) <= 1e-4 * size
 
 
 def _bedgraph_row(row: Row) -> tuple[int, int]:
