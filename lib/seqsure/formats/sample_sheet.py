@@ -44,7 +44,9 @@ class SampleSheet:
 
     def for_names(self, names: Sequence[str], source: str) -> list[SheetPool]:
         """The pool of each name that the data (`source`) has. Sheet and data must list the same pools."""
-        return self._match([[name] for name in names], names, source, by_file=False)
+        return self._match(
+            [[name, *sample_names([Path(name)])] for name in names], names, source, by_file=False
+        )
 
     def for_files(self, paths: Sequence[Path], samples: Sequence[Sequence[str]]) -> list[SheetPool]:
         """The pool of each file: by the `file` column, or else by the file's name or its one sample's."""
@@ -84,6 +86,8 @@ class SampleSheet:
             return next((row for row in tries if row is not None), None)
 
         rows = [find(names) for names in known_as]
+        if not by_file:  # two columns of data cannot share a row
+            rows = [row if rows.index(row) == number else None for number, row in enumerate(rows)]
         omitted = [name for name, row in zip(shown, rows, strict=True) if row is None]
         missing = [label for row, (label, _) in enumerate(labels) if row not in rows]
         complaints = [f"has no row for {listed(omitted)}"] * bool(omitted)

@@ -124,7 +124,7 @@ def best_designs(budget: Budget, design: Design, frequency: float, factors: Fact
         np.unique(np.geomspace(least, most, 400).round())
         for least, most in ((_LEAST_POOLS, _MOST_POOLS), (1, _LARGEST_POOL))
     )
-    size = np.minimum(size, (budget.most_individuals or np.inf) // pools[:, None])
+    size = np.minimum(size, np.floor((budget.most_individuals or np.inf) / pools[:, None]))
     spare = budget.total / (2 * pools[:, None]) - budget.pool_cost - size * budget.individual_cost
     depth = np.minimum(np.floor(spare / budget.depth_cost), _MOST_DEPTH)
     possible = (size >= 1) & (depth >= _LEAST_DEPTH)
