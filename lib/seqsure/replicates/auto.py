@@ -12,13 +12,25 @@ from seqsure.arrays import Bytes, Floats, Ints
 from seqsure.kernels import kernel
 from seqsure.parallel import ordered_map
 from seqsure.replicates import auto_priors as priors
-from seqsure.replicates.auto_priors import ARTEFACT, CONTEXT, CONTEXTS, KIND, KINDS, CluePrior
+from seqsure.replicates.auto_priors import (
+    ARTEFACT,
+    CONTEXT,
+    CONTEXTS,
+    HETEROZYGOUS,
+    HOMOZYGOUS,
+    KIND,
+    KINDS,
+    CluePrior,
+)
 from seqsure.replicates.callsets import HET, HOM, REF, Callsets
 from seqsure.replicates.clues import (
     ALT_OF_CELL,
+    BARE_HET,
+    BARE_HOM,
     DEPTH,
     FIRST_REPORT,
     LEVELS,
+    READS,
     READS_OF_CELL,
     SILENT,
     UNKNOWN,
@@ -37,6 +49,7 @@ _PRIOR_READS = 0.4 * priors.STRENGTH * (READS_OF_CELL == 60)
 # first can be seen for what it is, so where it is common, a low balance is little evidence of an artefact.
 _SWAMPED_BALANCE = (0.7, 0.9)
 _DEEP_LEVEL = 5  # of the depth clue: over 1.35 times the usual
+_DEEPEST_LEVEL = 7  # over 2.5 times, where most reads are another copy's: the doubt counts twice
 _USUALLY_SWAMPED = 0.03  # the share assumed of a panel, or where depth is too uneven to tell
 _SWAMPED_SCALE = 0.015  # the share at which artefacts' odds fall by e; chosen on real truth sets
 _LEAST_TRUST = 0.005
@@ -62,6 +75,7 @@ def fit_auto(callsets: Callsets, sites: Ints, settings: Settings) -> Fit:
     # A call that no evenly deep callset makes, where there are such callsets, has no benefit of the doubt.
     doubted = slice(UNKNOWN + seen.levels[DEPTH].any(), None)
     tables.levels[DEPTH, doubted, KIND == ARTEFACT] *= trust
+    tables.levels[DEPTH, _DEEPEST_LEVEL, KIND == ARTEFACT] *= trust
 
     posterior = np.empty((3, len(sites)), np.float32)
     category = np.empty(len(sites), np.uint8)
@@ -96,10 +110,15 @@ def _learn(clues: Clues) -> tuple[_Tables, list[tuple[float, float]]]:
 
 def _maximise(counts: _Tables, clue_priors: list[CluePrior]) -> tuple[_Tables, list[tuple[float, float]]]:
     shares = counts.shares + priors.STRENGTH * priors.SHARES
-    reads, balances = np.empty_like(counts.reads), []
+    reads = np.empty_like(counts.reads)
+    balances: list[tuple[float, float]] = []
     for state, (kind, context) in enumerate(zip(KIND.tolist(), CONTEXT.tolist(), strict=True)):
         choices, log_chances = priors.read_tables(kind, context == 0)
-        best = np.argmax(log_chances @ (counts.reads[:, state] + _PRIOR_READS * np.exp(log_chances[0])))
+        fits = log_chances @ (counts.reads[:, state] + _PRIOR_READS * np.exp(log_chances[0]))
+        if kind == HOMOZYGOUS and context > 0:
+            impurity = max(priors.USUAL_IMPURITY, 2 * (1 - balances[state - context][0]))
+            fits[[1 - mean > impurity for mean, _ in choices]] = -np.inf
+        best = np.argmax(fits)
         reads[:, state] = np.exp(log_chances[best])
         balances.append(choices[best])
     levels = np.ones_like(counts.levels)  # an UNKNOWN level favours no state
@@ -107,12 +126,22 @@ def _maximise(counts: _Tables, clue_priors: list[CluePrior]) -> tuple[_Tables, l
         pooled = 0 if prior.group is None else counted @ (prior.group[:, None] == prior.group)
         known = (prior.counts + pooled)[1:] + 1e-6
         table[1:] = known / known.sum(axis=0)
-    reports = levels[FIRST_REPORT:]  # no callset misses a true variant more readily than an artefact
-    reports[:, SILENT, KIND > ARTEFACT] = np.minimum(
-        reports[:, SILENT, KIND > ARTEFACT], np.tile(reports[:, SILENT, KIND == ARTEFACT], 2)
-    )
-    reports[:, 1:] /= reports[:, 1:].sum(axis=1, keepdims=True)
+    for reports in levels[FIRST_REPORT:]:
+        _constrain(reports)
     return _Tables(shares / shares.sum(), reads, levels), balances
+
+
+def _constrain(reports: Floats) -> None:
+    """Keep a callset's (reports, states) table from what EM can drift to, but no caller does."""
+    # None misses a true variant more readily than an artefact.
+    most = np.tile(reports[SILENT, KIND == ARTEFACT], 2)
+    reports[SILENT, KIND > ARTEFACT] = np.minimum(reports[SILENT, KIND > ARTEFACT], most)
+    # With only genotypes to show, one could be blamed for every disagreement with a shallow callset.
+    for right, wrong, kind in ((BARE_HOM, BARE_HET, HOMOZYGOUS), (BARE_HET, BARE_HOM, HETEROZYGOUS)):
+        clean = reports[:, kind * len(CONTEXTS)]
+        if clean[right] > clean[READS]:
+            clean[wrong] = min(clean[wrong], priors.MOST_CONFUSION * clean[right])
+    reports[1:] /= reports[1:].sum(axis=0)
 
 
 def _swamped_share(clues: Clues) -> float:

@@ -29,6 +29,8 @@ _MAPPING = np.array([[0.2, 0.8, 2, 7, 90], [12, 23, 20, 15, 30], [12, 23, 20, 15
 _CROWDING = np.array([[75, 20, 4, 0.8, 0.2], [35, 25, 20, 12, 8], [35, 25, 20, 12, 8]])
 # For false and for true sites. It is not fitted: it would come to describe the context, not the truth.
 _STRAND = np.array([[35, 18, 15, 12, 10, 10], [55, 26, 14, 3.5, 1, 0.5]])
+# For every site alike, so the quality of alternate reads counts only as far as the data show that it should.
+_QUALITY = np.array([[3, 6, 16, 75]])
 # How readily each kind leads to each report: reads, 0/1 or 1/1; the same but failed; 0/0; silence.
 _REPORTS = np.array(
     [
@@ -41,6 +43,7 @@ _REPORTS = np.array(
 _REPORT_STRENGTH = np.array(
     [0.1, 1, 4, 4]
 )  # we know least of noise, and most of how true variants are called
+MOST_CONFUSION = 0.01  # of zygosity at clean sites, by a callset that gives no reads
 
 # The beta-binomial means and correlations of alternate reads that a fit chooses from; the first is the prior.
 _ARTEFACT_BALANCE = (0.25, 0.15, 0.2), (0.05, 0.01, 0.02)
@@ -49,9 +52,12 @@ _BALANCE = {  # by kind, and whether the context is clean
     (ARTEFACT, False): _ARTEFACT_BALANCE,
     (HETEROZYGOUS, True): ((0.49, 0.44, 0.46, 0.48, 0.5), (0.005, 0.001, 0.002, 0.01, 0.02)),
     (HETEROZYGOUS, False): ((0.48, 0.5), (0.02, 0.005, 0.01, 0.05, 0.1, 0.15)),
-    (HOMOZYGOUS, True): ((0.995, 0.98, 0.99, 0.998), (0.02, 0.002, 0.01, 0.05)),
-    (HOMOZYGOUS, False): ((0.98, 0.99, 0.995), (0.05, 0.002, 0.01, 0.02)),
+    (HOMOZYGOUS, True): ((0.995, 0.88, 0.91, 0.94, 0.96, 0.98, 0.99, 0.998), (0.02, 0.002, 0.01, 0.05)),
+    (HOMOZYGOUS, False): ((0.98, 0.85, 0.88, 0.91, 0.94, 0.96, 0.99, 0.995), (0.05, 0.002, 0.01, 0.02)),
 }
+# Homozygotes in hard places may show twice the reference reads that clean ones do, or this share. With more
+# freedom they would swallow the heterozygotes of collapsed repeats.
+USUAL_IMPURITY = 0.021
 _NOISE_DECAY = 0.6  # noise has this chance of each further alternate read, whatever the depth
 
 
@@ -65,6 +71,7 @@ def clue_priors(levels: Bytes, weight: Floats) -> list[CluePrior]:
     """One for each row of `levels`. A callset's is scaled to how often it gives each report."""
     priors = [CluePrior(_counts(table, CONTEXT), CONTEXT) for table in (_DEPTH, _MAPPING, _CROWDING)]
     priors.append(CluePrior(_counts(_STRAND, KIND // HETEROZYGOUS), None))
+    priors.append(CluePrior(_counts(_QUALITY, 0 * KIND), KIND // HETEROZYGOUS * 2 + (CONTEXT > 0)))
     for reports in levels[FIRST_REPORT:]:
         seen = np.bincount(reports, weight, LEVELS)[1:] + 1e-3
         table = _REPORTS * seen / (np.bincount(KIND, SHARES) @ _REPORTS)

@@ -107,8 +107,9 @@ def _evidence(
     evidence = {name: values.take(samples, axis=1).astype(np.float32) for name, values in of_samples.items()}
     if "AD" not in variants.format:
         return evidence, {"QUAL": variants.quality[record].clip(0, 1e9).astype(np.float32)}
-    carriers_depth = np.where(flags & ON_BOTH, evidence["depth"], 0) @ np.ones(len(samples))
-    return evidence, annotations(variants, record, carriers_depth)
+    carries, ones = flags & ON_BOTH > 0, np.ones(len(samples), np.float32)
+    alt, depth = (np.where(carries, evidence[name], 0) @ ones for name in ("alt_reads", "depth"))
+    return evidence, annotations(variants, record, alt, depth)
 
 
 @kernel

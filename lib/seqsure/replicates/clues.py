@@ -20,7 +20,8 @@ DEPTH_EDGES = (0.35, 0.55, 0.75, 1.35, 1.7, 2.5)  # as multiples of the usual de
 MAPPING_EDGES = (0.55, 0.75, 0.88, 0.96)  # as shares of the usual mapping quality, whose scale varies
 CROWDING_EDGES = (1.0, 2.0, 4.0, 8.0)  # as multiples of the usual number of calls in a neighbourhood
 STRAND_EDGES = (3.0, 7.0, 13.0, 20.0, 30.0)  # Phred-scaled P values
-DEPTH, MAPPING, CROWDING, STRAND, FIRST_REPORT = range(5)  # the rows of `Clues.levels`
+QUALITY_EDGES = (0.6, 0.75, 0.9)  # as shares of the usual quality of a heterozygote's alternate reads
+DEPTH, MAPPING, CROWDING, STRAND, QUALITY, FIRST_REPORT = range(6)  # the rows of `Clues.levels`
 
 # What one callset reports. A failed filter adds FAILED to the first three.
 READS, BARE_HET, BARE_HOM, BARE_REF, SILENT = 1, 2, 3, 7, 8
@@ -30,6 +31,7 @@ LEVELS = 9  # the most that a clue has
 _SAMPLE = 20_000  # sites from which the usual values are learnt
 _DISCOUNTED_SHARE = 0.2  # a caller that ignores more of the reads than this knows something of their quality
 _MOSTLY_ALT = 0.85  # with fewer reference reads than this leaves, tests of bias have nothing to compare
+_FEWEST_READS = 8  # with fewer, a caller's prior shapes its figures as much as the reads do
 _EVEN_SPREAD = 2.5  # the most that a callset's upper quartile of depth can be of its lower, if it is even
 
 
@@ -81,13 +83,19 @@ def gather_clues(callsets: Callsets, sites: Ints) -> Clues:
     )
     levels[CROWDING] = _level([(neighbours, usual_neighbours)], np.arange(len(sites)), CROWDING_EDGES)
     levels[STRAND] = _level([(values, 1) for values in callsets.annotations["FS"]], sites, STRAND_EDGES)
-    levels[STRAND] *= alt <= np.float32(_MOSTLY_ALT) * reads
+    heterozygous = sample_weight * (sampled.state == HET).any(axis=0)
+    qualities = zip(callsets.annotations["AQ"], sampled.annotations["AQ"].clip(1), strict=True)
+    levels[QUALITY] = _level(
+        [(aq, _usual(seen, heterozygous)) for aq, seen in qualities], sites, QUALITY_EDGES
+    )
+    levels[STRAND:FIRST_REPORT] *= alt <= np.float32(_MOSTLY_ALT) * reads
+    levels[QUALITY] *= reads >= _FEWEST_READS
     return Clues(reads * (reads + 1) // 2 + alt, levels, weight, shared)
 
 
 def _usual(values: Floats, weight: Floats, quantile: float = 0.5) -> float:
     sample = spread(len(values), _SAMPLE)
-    known = sample[~np.isnan(values[sample])]
+    known = sample[~np.isnan(values[sample]) & (weight[sample] > 0)]
     if not len(known):
         return np.nan
     return float(np.quantile(values[known], quantile, weights=weight[known], method="inverted_cdf"))
@@ -99,7 +107,7 @@ def _shared_reads(callsets: Callsets) -> float:
     Medians are compared, since callers differ wildly at a few sites. That of χ² on one degree is 0.455.
     """
     alt, depth, squares = callsets.evidence["alt_reads"], callsets.evidence["depth"], [np.zeros(0)]
-    usable = (callsets.state == HET) & (depth >= 8) & (alt >= 0)
+    usable = (callsets.state == HET) & (depth >= _FEWEST_READS) & (alt >= 0)
     for one, other in combinations(range(len(alt)), 2):
         both = usable[one] & usable[other]
         difference = alt[one, both] / depth[one, both] - alt[other, both] / depth[other, both]

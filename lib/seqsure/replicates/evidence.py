@@ -45,18 +45,26 @@ def read_counts(variants: Variants, alleles: Ints) -> tuple[Floats, Floats]:
     return alt, depth
 
 
-def annotations(variants: Variants, record: Ints, carriers_depth: Floats) -> dict[str, Floats]:
-    """Each of `ANNOTATIONS` at some records. Where QD or MQ is absent, it is worked out as GATK would."""
+def annotations(variants: Variants, record: Ints, alt: Floats, depth: Floats) -> dict[str, Floats]:
+    """Each of `ANNOTATIONS` at some records, given the reads of the samples that carry the allele.
+
+    Where QD or MQ is absent, it is worked out as GATK would. AQ is the mean quality of the alternate reads:
+    a heterozygote's QUAL is the sum of their qualities, less 3 for each read of either kind. Only callers
+    that state QD are known to reckon so.
+    """
     squares, reads = variants.info["RAW_MQandDP"][record].T
     with np.errstate(all="ignore"):
-        derived = {"QD": variants.quality[record] / carriers_depth, "MQ": np.sqrt(squares / reads)}
-        found = {}
+        derived = {"QD": variants.quality[record] / depth, "MQ": np.sqrt(squares / reads)}
+        found = {"AQ": (variants.info["QD"][record] + 3) * depth / alt}
         for name, keys in ANNOTATIONS.items():
             values = derived.get(name, np.nan)
             for key in reversed(keys):
                 values = np.where(np.isnan(variants.info[key][record]), values, variants.info[key][record])
-            found[name] = np.where(np.abs(values) < 1e30, values, np.nan).astype(np.float32)
-    return found
+            found[name] = values
+    return {
+        name: np.where(np.abs(values) < 1e30, values, np.nan).astype(np.float32)
+        for name, values in found.items()
+    }
 
 
 @step

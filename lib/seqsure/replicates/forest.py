@@ -6,7 +6,6 @@ Every other site takes the cluster of the sampled sites in its leaves.
 """
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -24,6 +23,7 @@ from seqsure.replicates.features import (
     paper_features,
 )
 from seqsure.replicates.model import Fit, Settings, spread
+from seqsure.replicates.trees import Tree, grow_tree
 
 COVARIATES = ("DP", "AB", "QD", "GQ", "MQ")
 SAMPLE = 10_000  # the paper's; their proximities take 400 MB
@@ -55,13 +55,13 @@ def fit_forest(callsets: Callsets, sites: Ints, settings: Settings) -> Fit:
     return Fit(category=category, posterior=posterior, parameters=parameters)
 
 
-def cluster_sample(table: Floats, settings: Settings) -> tuple[Ints, list[Any]]:
+def cluster_sample(table: Floats, settings: Settings) -> tuple[Ints, list[Tree]]:
     """Three clusters of a (sites, variables) table of float32, and some of the trees."""
     squares, trees = squared_distances(table, settings)
     return ward_clusters(squares, 3), trees
 
 
-def squared_distances(table: Floats, settings: Settings) -> tuple[Floats, list[Any]]:
+def squared_distances(table: Floats, settings: Settings) -> tuple[Floats, list[Tree]]:
     """1 − proximity for each pair of sites, and some of the trees."""
     together, kept = np.zeros((len(table), len(table)), np.float32), []
     for number, (tree, leaves) in enumerate(_grow(table, settings), 1):
@@ -84,36 +84,36 @@ def ward_clusters(squares: Floats, clusters: int) -> Ints:
     return np.unique(labels, return_inverse=True)[1]
 
 
-def _grow(table: Floats, settings: Settings) -> Iterator[tuple[Any, Ints]]:
+def _grow(table: Floats, settings: Settings) -> Iterator[tuple[Tree, Ints]]:
     """Each tree and the sites' leaves in it. As in R's randomForest, each has a synthetic copy of its own."""
-    from sklearn.tree import DecisionTreeClassifier
-
     count = len(table)
     is_real = np.arange(2 * count) < count
+    ranks = np.column_stack([np.unique(column, return_inverse=True)[1] for column in table.T]).astype(
+        np.uint16
+    )
 
-    def grow(number: int) -> tuple[Any, Ints]:
+    def grow(number: int) -> tuple[Tree, Ints]:
         rng = np.random.default_rng([settings.seed, number])
-        both = np.vstack([table, np.take_along_axis(table, rng.integers(count, size=table.shape), axis=0)])
-        drawn = np.bincount(rng.integers(2 * count, size=2 * count), minlength=2 * count)
-        tree = DecisionTreeClassifier(max_features="sqrt", random_state=int(rng.integers(2**31)))
-        tree.fit(both, is_real, sample_weight=drawn, check_input=False)
-        return tree.tree_, tree.tree_.apply(table)
+        drawn = rng.integers(count, size=table.shape)
+        both, ranked = (np.vstack([real, np.take_along_axis(real, drawn, axis=0)]) for real in (table, ranks))
+        tree = grow_tree(both, ranked, is_real, rng)
+        return tree, tree.leaves(table)
 
     return ordered_map(grow, range(settings.trees), settings.threads)
 
 
-def _votes(table: Floats, sample: Floats, labels: Ints, trees: list[Any], threads: int) -> Floats:
+def _votes(table: Floats, sample: Floats, labels: Ints, trees: list[Tree], threads: int) -> Floats:
     """(clusters, sites): the mean, over trees, of each cluster's share of the sampled sites in the leaf."""
     shares = []
     for tree in trees:
-        counts = np.bincount(tree.apply(sample) * 3 + labels, minlength=tree.node_count * 3).reshape(-1, 3)
+        counts = np.bincount(tree.leaves(sample) * 3 + labels, minlength=len(tree.child) * 3).reshape(-1, 3)
         shares.append((counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).astype(np.float32))
 
     def vote(start: int) -> Floats:
         rows = table[start : start + _SITES_AT_ONCE]
         votes = np.full((len(rows), 3), 0.1, np.float32)
         for tree, share in zip(trees, shares, strict=True):
-            votes += share.take(tree.apply(rows), axis=0)
+            votes += share.take(tree.leaves(rows), axis=0)
         report_progress("Labelling sites", start / len(table))
         return votes / votes.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
 

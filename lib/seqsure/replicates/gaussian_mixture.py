@@ -26,7 +26,7 @@ from seqsure.replicates.model import Fit, Settings, bic, spread
 
 COVARIATES = ("DP", "AB", "QD")
 FAMILIES = ("EII", "VII", "EEI", "VEI", "EVI", "VVI", "EEE", "VEE", "EVE", "VVE", "EEV", "VEV", "EVV", "VVV")
-_TOLERANCE = 1e-5  # mclust's, of the log-likelihood's relative gain in a round
+_TRIAL_TOLERANCE, _TOLERANCE = 1e-5, 1e-9  # of the log-likelihood's relative gain; the first is mclust's
 _MOST_ROUNDS = 500
 _TRIAL_SITES, _SAMPLE = 5000, 100_000  # to choose the family on, and to fit it on
 # The least variance of a cluster, as a share of all sites'. Most homozygotes have a balance of exactly 1,
@@ -74,7 +74,9 @@ def best_mixture(features: Features) -> tuple[Mixture, dict[str, float]]:
     features.need(parameter_count("VVV", len(names)), "AB", "QD")
     trial = features.sample(_TRIAL_SITES)
     fits = [
-        fit_mixture(trial.matrix(names), start, family) for start in _starts(trial) for family in FAMILIES
+        fit_mixture(trial.matrix(names), start, family, _TRIAL_TOLERANCE)
+        for start in _starts(trial)
+        for family in FAMILIES
     ]
     ranked = sorted((fit for fit in fits if has_three_clusters(fit.weights)), key=lambda fit: fit.bic)
     sample = features.sample(_SAMPLE).matrix(names)
@@ -85,7 +87,7 @@ def best_mixture(features: Features) -> tuple[Mixture, dict[str, float]]:
     raise no_three_clusters()
 
 
-def fit_mixture(values: Floats, membership: Floats, family: str) -> Mixture:
+def fit_mixture(values: Floats, membership: Floats, family: str, tolerance: float = _TOLERANCE) -> Mixture:
     """EM from a first (clusters, sites) membership, on (covariates, sites) values."""
     floor = (_FLOOR_OF_FREE_SHAPES if family[1] == "V" else _FLOOR) * values.var(axis=1) + 1e-12
     identity, axes, last = np.eye(len(values)), None, -np.inf
@@ -97,7 +99,7 @@ def fit_mixture(values: Floats, membership: Floats, family: str) -> Mixture:
         scatter += identity * np.maximum(shortfall, sizes[:, None] * floor * 1e-3)[:, None]
         covariances, axes = _covariances(scatter, sizes, family, axes)
         mixture = _applied(values, Mixture(family, sizes / sizes.sum(), means, covariances, 0, 0, membership))
-        if abs(mixture.log_likelihood - last) < _TOLERANCE * (1 + abs(mixture.log_likelihood)):
+        if abs(mixture.log_likelihood - last) < tolerance * (1 + abs(mixture.log_likelihood)):
             break
         membership, last = mixture.membership, mixture.log_likelihood
     return mixture

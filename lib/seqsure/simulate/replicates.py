@@ -17,12 +17,14 @@ _ERROR = 0.005  # of each read, in truth and in the caller's model
 _SNVS = [(ref, alt) for ref in "ACGT" for alt in "ACGT" if ref != alt]
 _INDELS = [("A", "AT"), ("CA", "C"), ("G", "GTTA"), ("TAC", "T")]
 _RECORDS_AT_ONCE = 20_000
+_GENOTYPE = definition("FORMAT", "GT", "Genotype", 1, "String")
 _DEFINITIONS = [
     definition("INFO", "QD", "Quality by depth", 1, "Float"),
     definition("INFO", "MQ", "Mapping quality", 1, "Float"),
     definition("INFO", "FS", "Strand bias", 1, "Float"),
     definition("INFO", "MQRankSum", "Mapping quality of alternate against reference reads", 1, "Float"),
-    definition("FORMAT", "GT", "Genotype", 1, "String"),
+    definition("INFO", "END", "End of a reference block", 1, "Integer"),
+    _GENOTYPE,
     definition("FORMAT", "AD", "Reads of each allele", "R", "Integer"),
     definition("FORMAT", "DP", "Reads", 1, "Integer"),
     definition("FORMAT", "GQ", "Genotype quality", 1, "Integer"),
@@ -35,6 +37,7 @@ class Design:
     sites: int = 10_000
     replicates: int = 3
     depth: float = 30  # of each replicate
+    depth_spread: float = 0.16  # between sites, as a coefficient of variation; an exome's is about 0.7
     homozygous_share: float = 0.38  # of true variants
     artefact_share: float = (
         0.04  # of sites: the same false allele, near a quarter of reads, in all replicates
@@ -60,23 +63,54 @@ class Replicates:
     depth: Ints
     annotations: dict[str, Floats]
 
-    def write_calls(self, path: Path, replicates: Sequence[int], names: Sequence[str] = ()) -> Path:
-        """A GATK-like VCF of some replicates called together, with the sites where any has a variant."""
+    def write_calls(
+        self, path: Path, replicates: Sequence[int], names: Sequence[str] = (), blocks: int = 0
+    ) -> Path:
+        """A GATK-like VCF of some replicates called together, with the sites where any has a variant.
+
+        With `blocks`, it is one replicate's gVCF, with that many reference blocks before each site.
+        """
         samples = names or [f"rep{number + 1}" for number in replicates]
         with writing_vcf(path, header_text(self.contigs, _DEFINITIONS, samples)) as write:
             for start in range(0, len(self.truth), _RECORDS_AT_ONCE):
                 rows = np.arange(start, min(start + _RECORDS_AT_ONCE, len(self.truth)))
                 cells = np.ix_(rows, np.array(replicates))
                 called = _likelihoods(self.alt_reads[cells], self.depth[cells])[0].any(axis=1)
-                write(self._calls(rows[called], replicates))
+                lines = self._calls(rows[called], replicates)
+                write(self._with_blocks(lines, rows, called, replicates[0], blocks) if blocks else lines)
         return path
 
     def write_truth(self, path: Path) -> Path:
-        with writing_vcf(path, header_text(self.contigs, _DEFINITIONS[4:5], ["truth"])) as write:
+        with writing_vcf(path, header_text(self.contigs, [_GENOTYPE], ["truth"])) as write:
             for rows in np.array_split(np.flatnonzero(self.truth), len(self.truth) // _RECORDS_AT_ONCE + 1):
                 genotypes = Strings.of(["0/0", "0/1", "1/1"])[self.truth[rows]]
                 write(VcfLines(*self._sites(rows), filter="PASS", format="GT", samples=genotypes))
         return path
+
+    def _with_blocks(
+        self, calls: VcfLines, rows: Ints, called: Bools, replicate: int, blocks: int
+    ) -> VcfLines:
+        """The last block before a site that is not called covers it too."""
+        follows = (rows > 0) & (self.contig[rows] == self.contig[rows - 1])
+        first = np.where(follows, self.position[rows - 1] + 1, 0)[:, None]
+        edges = (
+            first + (self.position[rows, None] + ~called[:, None] - first) * np.arange(blocks + 1) // blocks
+        )
+        row, block = np.nonzero(np.diff(edges))
+        letters = np.zeros(len(row), np.int64)
+        lines = VcfLines(
+            Strings.of(self.contigs)[self.contig[rows[row]]],
+            edges[row, block],
+            *(Strings.of([text])[letters] for text in ("N", "<NON_REF>")),
+            info=join(["END=", format_numbers(edges[row, block + 1])]),
+            format="GT:DP:GQ",
+            samples=join(["0/0:", format_numbers(self.depth[rows[row], replicate]), ":30"]),
+        )
+        text = np.append(lines.text, calls.text)
+        ends = np.flatnonzero(text == ord("\n")) + 1
+        order = np.argsort(np.append(row, np.flatnonzero(called)), kind="stable")
+        lines.text = join([Strings(text, np.append(0, ends[:-1]), ends)[order]]).data
+        return lines
 
     def _sites(self, rows: Ints) -> tuple[Strings, Ints, Strings, Strings]:
         ref, alt = (Strings.of(side)[self.allele[rows]] for side in zip(*_SNVS, *_INDELS, strict=True))
@@ -124,8 +158,11 @@ def simulate_replicates(design: Design) -> Replicates:
     balance = np.choose(truth, [_ERROR, np.where(hard, rng.beta(24, 26, sites), 0.49), 1 - _ERROR])
     balance = np.tile(np.where(artefact, rng.beta(12, 36, sites), balance)[:, None], design.replicates)
     balance[noise, rng.integers(design.replicates, size=noise.sum())] = 0.2
+    evenness = round(design.depth_spread**-2)
     coverage = (
-        design.depth * rng.gamma(40, 1 / 40, sites) * np.where(odd_depth, rng.choice([0.4, 2, 3], sites), 1)
+        design.depth
+        * rng.gamma(evenness, 1 / evenness, sites)
+        * np.where(odd_depth, rng.choice([0.4, 2, 3], sites), 1)
     )
     depth = rng.poisson(coverage[:, None], (sites, design.replicates))
     annotations = {
