@@ -5,9 +5,15 @@
     </macros>
     <expand macro="edam" topic="topic_3168" operation="operation_3218"/>
     <expand macro="requirements"/>
-    <command>@COVERAGE_PLAN_COMMAND@</command>
+    <command><![CDATA[
+#set global $named_by_sheet = $plate.targets
+@COVERAGE_PLAN_COMMAND@
+    ]]></command>
     <inputs>
         <expand macro="coverage_plan_inputs"/>
+        <section name="plate" title="Plates with several sets of targets" expanded="false">
+            <param name="targets" type="data" format="bed,interval" multiple="true" optional="true" label="BED files that the plate sheet names" help="Its regions column holds these datasets' names."/>
+        </section>
     </inputs>
     <outputs>
         <expand macro="table" name="plan" label="plan" columns="sample,status,goal,unit,done,total,to_order,low,high,fold,gigabases,lanes,cost,cost_low,cost_high,pool_share,now,limit,stops_paying,reason"/>
@@ -40,6 +46,19 @@
                     <has_text_matching expression="\npilot-even\treachable\t"/>
                     <has_text_matching expression="\npilot-exhausted\t.*levels off"/>
                     <has_n_lines n="3"/>
+                </assert_contents>
+            </output>
+        </test>
+        <test expect_num_outputs="5">
+            <param name="pilots" value="pilot.bam,pilot-even.tsv,pilot-single-cell.tsv,pilot-exhausted.tsv"/>
+            <param name="samples" value="pilot-plate.tsv"/>
+            <section name="plate">
+                <param name="targets" value="pilot-targets.bed"/>
+            </section>
+            <output name="plan">
+                <assert_contents>
+                    <has_text_matching expression="\npanel\treachable\tcover 80% of the targets"/>
+                    <has_n_lines n="6"/>
                 </assert_contents>
             </output>
         </test>

@@ -25,7 +25,7 @@
         </required_files>
         <stdio>
             <regex match="seqsure [a-z-]+: error: (.*)" source="stderr" level="fatal" description="\1"/>
-            <exit_code range="1:" level="fatal"/>
+            <exit_code range="1:" level="fatal" description="see the other message"/>
             <exit_code range=":-1" level="fatal"/>
         </stdio>
         <version_command>echo 'seqsure @TOOL_VERSION@'</version_command>
@@ -40,7 +40,7 @@
         </edam_operations>
     </xml>
 
-    <!-- Pieces of the commands in parameters.xml. -->
+    <!-- Pieces of the commands in parameters.xml. A wrapper may first set the globals $more_words and $named_by_sheet. -->
     <token name="@START@"><![CDATA[
 #import re
 #import shlex
@@ -51,8 +51,11 @@
 #set $words = list($getVar('more_words', []))
 #set $taken = set()
 mkdir inputs && cd inputs &&
+#set $flag = None
+#set $datasets = $getVar('named_by_sheet', None) or []
+@LINK_DATASETS@
     ]]></token>
-    <!-- Tools name a sample after its file, so each dataset is linked under its own name. -->
+    <!-- Tools name a sample after its file, so each dataset is linked under its own name. With no $flag, it is only linked. -->
     <token name="@LINK_DATASETS@"><![CDATA[
 #for $dataset in $datasets
     #set $name = $file_name($dataset)
@@ -62,7 +65,7 @@ mkdir inputs && cd inputs &&
         mkdir '$folder' &&
     #end if
     #silent $taken.add($name)
-    #silent $words.append($flag + $name)
+    #silent $words.extend([] if $flag is None else [$flag + $name])
     ln -s '$dataset' ${shlex.quote($name)} &&
     #if $dataset.is_of_type('bam') and $dataset.metadata.bam_index
         ln -s '$dataset.metadata.bam_index' ${shlex.quote($name + '.bai')} &&
@@ -79,7 +82,7 @@ mkdir inputs && cd inputs &&
     @LINK_DATASETS@
 #end if
     ]]></token>
-    <token name="@PYTHON@">SEQSURE_QUIET=1 PYTHONPATH='$__tool_directory__' python -P</token>
+    <token name="@PYTHON@">SEQSURE_QUIET=1 SEQSURE_CONFINED=1 PYTHONPATH='$__tool_directory__' python -P</token>
     <token name="@ARGUMENTS@">${shlex.join($words)} --threads "\${GALAXY_SLOTS:-1}" --out ../results &amp;&amp; cd ..</token>
     <token name="@PACK_SHARD@"><![CDATA[
 #if $advanced.shard
@@ -126,8 +129,8 @@ mkdir inputs && cd inputs &&
         <sanitizer sanitize="false"/>
         <validator type="regex" message="Type this on one line.">[^\x00-\x1f]*\Z</validator>
     </xml>
-    <xml name="number_list">
-        <validator type="regex" message="Give numbers with commas between them, such as 1,4,8.">[0-9eEkKmMgG.,+ -]*\Z</validator>
+    <xml name="numbers">
+        <validator type="regex" message="Give a number, such as 20, 0.5 or 5M. Where several are allowed, put commas between them.">[0-9eEkKmMgG.,+ -]*\Z</validator>
     </xml>
 
     <!-- A suffix keeps an output's name apart from a parameter's. -->

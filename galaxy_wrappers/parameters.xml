@@ -31,7 +31,9 @@
         <param argument="--regions" type="data" format="bed,interval" optional="true" label="Target regions" help="Look only at these, such as an exome's or a panel's BED." />
         <section name="advanced" title="Advanced options" expanded="false">
             <param argument="--exclude" type="data" format="bed,interval" optional="true" label="Regions to leave out" help="A BED file, such as a blacklist." />
-            <param argument="--min-mapq" type="integer" value="20" optional="false" min="0" max="255" label="Least mapping quality" help="Alignments of lower mapping quality are left out." />
+            <param argument="--min-mapq" type="integer" value="20" optional="false" label="Least mapping quality" help="Alignments of lower mapping quality are left out.">
+                <validator min="0" max="255" type="in_range" />
+            </param>
             <param argument="--shard" type="data" format="bed,interval" optional="true" label="Shard" help="One of split-genome's files: do only that part of the work, for join-shards to put together." />
         </section>
     </xml>
@@ -116,21 +118,37 @@
 @PYTHON@ -m seqsure_tools.coverage_plan @ARGUMENTS@
     </token>
     <xml name="coverage_plan_inputs">
-        <param name="pilots" type="data" format="bam,unsorted.bam,qname_sorted.bam,cram,sam,tabular,tsv,csv,txt,xlsx,bed,interval" optional="true" multiple="true" label="Pilot runs" help="One file for each library: alignments (BAM, CRAM, SAM or BED) with their duplicates and unmapped reads, a list of counts, or a histogram from coverage-histogram, preseq, Picard, samtools stats, bedtools genomecov or Jellyfish." />
+        <param name="pilots" type="data" format="bam,unsorted.bam,qname_sorted.bam,cram,sam,tabular,tsv,csv,txt,xlsx,tabular.gz,bed,interval" optional="true" multiple="true" label="Pilot runs" help="One file for each library: alignments (BAM, CRAM, SAM or BED) with their duplicates and unmapped reads, a list of counts, or a histogram from coverage-histogram, preseq, Picard, samtools stats, bedtools genomecov or Jellyfish." />
         <yield />
-        <param argument="--min-depth" type="integer" value="10" optional="false" min="1" max="100000" label="Least depth" help="A position is covered once it has this many reads." />
+        <param argument="--min-depth" type="integer" value="10" optional="false" label="Least depth" help="A position is covered once it has this many reads.">
+            <validator min="1" max="100000" type="in_range" />
+        </param>
         <param argument="--fraction" type="float" value="0.9" optional="false" min="1e-06" max="1.0" label="Share to cover" help="Of the genome or the targets; 0.9 is 90%." />
-        <param argument="--mean-depth" type="float" value="" optional="true" min="0.0001" max="10000000.0" label="Mean depth instead" help="Aim for this mean depth, and not for a share." />
-        <param argument="--molecules" type="integer" value="" optional="true" min="1" max="1000000000000000" label="Molecules instead" help="Aim for this many distinct molecules, such as 20M." />
-        <param argument="--samples" type="data" format="tabular,tsv,csv,txt,xlsx" optional="true" label="Plate sheet" help="A row for each library: sample, and any of file, regions, min_depth, fraction, mean_depth, molecules, sequenced_reads, genome_size and read_length." />
-        <param argument="--price-per-gb" type="float" value="" optional="true" min="1e-06" max="1000000000000.0" label="Price of a gigabase" help="In any currency." />
-        <param argument="--sequenced-reads" type="integer" value="" optional="true" min="1" max="1000000000000000" label="Reads that were sequenced" help="Counting both reads of a pair. Give it if the file lacks its duplicates or its unmapped reads." />
+        <param argument="--mean-depth" type="float" value="" optional="true" label="Mean depth instead" help="Aim for this mean depth, and not for a share.">
+            <validator min="0.0001" max="10000000.0" type="in_range" />
+        </param>
+        <param argument="--molecules" type="text" value="" optional="true" label="Molecules instead" help="Aim for this many distinct molecules, such as 20M.">
+            <expand macro="numbers" />
+        </param>
+        <param argument="--samples" type="data" format="tabular,tsv,csv,txt,xlsx,tabular.gz" optional="true" label="Plate sheet" help="A row for each library: sample, and any of file, regions, min_depth, fraction, mean_depth, molecules, sequenced_reads, genome_size and read_length." />
+        <param argument="--price-per-gb" type="text" value="" optional="true" label="Price of a gigabase" help="In any currency.">
+            <expand macro="numbers" />
+        </param>
+        <param argument="--sequenced-reads" type="text" value="" optional="true" label="Reads that were sequenced" help="Counting both reads of a pair. Give it if the file lacks its duplicates or its unmapped reads.">
+            <expand macro="numbers" />
+        </param>
         <expand macro="optional_reference" label="Reference genome" help="The FASTA file that the reads were aligned to." />
         <param argument="--regions" type="data" format="bed,interval" optional="true" label="Target regions" help="Look only at these, such as an exome's or a panel's BED." />
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--price-per-lane" type="float" value="" optional="true" min="1e-06" max="1000000000000.0" label="Price of a lane" help="Instead of the price of a gigabase." />
-            <param argument="--lane-size" type="integer" value="400000000" optional="false" min="1" max="10000000000000" label="Size of a lane" help="In read pairs, or in single reads." />
-            <param argument="--budget" type="float" value="" optional="true" min="1e-06" max="1000000000000000.0" label="Budget for new samples" help="To split between their number and their depth: money if a price is given, otherwise read pairs." />
+            <param argument="--price-per-lane" type="text" value="" optional="true" label="Price of a lane" help="Instead of the price of a gigabase.">
+                <expand macro="numbers" />
+            </param>
+            <param argument="--lane-size" type="text" value="400000000" optional="false" label="Size of a lane" help="In read pairs, or in single reads.">
+                <expand macro="numbers" />
+            </param>
+            <param argument="--budget" type="text" value="" optional="true" label="Budget for new samples" help="To split between their number and their depth: money if a price is given, otherwise read pairs.">
+                <expand macro="numbers" />
+            </param>
             <param argument="--sample-cost" type="float" value="0" optional="false" min="0.0" label="Cost of a library" help="What each new sample takes from the budget before any read." />
             <param argument="--efficiency" type="float" value="0.05" optional="false" min="0.0001" max="1.0" label="Least efficiency" help="Reads stop paying once they gain less than this share of what they would with no waste." />
             <param argument="--method" type="select" optional="false" label="Estimator" help="auto is the most accurate; pade is the paper's and preseqR's.">
@@ -142,9 +160,15 @@
                 <option value="bbc" selected="false">bbc</option>
                 <option value="chao-shen" selected="false">chao-shen</option>
             </param>
-            <param argument="--bootstraps" type="integer" value="100" optional="false" min="0" max="2000" label="Bootstraps" help="Refits from which intervals are made; 0 for none." />
-            <param argument="--genome-size" type="integer" value="" optional="true" min="1" max="10000000000000" label="Genome size" help="In bases, such as 3.1G. A histogram of depths needs it; for alignments it replaces the header's." />
-            <param argument="--read-length" type="float" value="" optional="true" min="1.0" max="10000000.0" label="Read length" help="Turns the bases of a histogram of depths into reads." />
+            <param argument="--bootstraps" type="integer" value="100" optional="false" label="Bootstraps" help="Refits from which intervals are made; 0 for none.">
+                <validator min="0" max="2000" type="in_range" />
+            </param>
+            <param argument="--genome-size" type="text" value="" optional="true" label="Genome size" help="In bases, such as 3.1G. A histogram of depths needs it; for alignments it replaces the header's.">
+                <expand macro="numbers" />
+            </param>
+            <param argument="--read-length" type="float" value="" optional="true" label="Read length" help="Turns the bases of a histogram of depths into reads.">
+                <validator min="1.0" max="10000000.0" type="in_range" />
+            </param>
             <param argument="--keep-duplicates" type="boolean" truevalue="--keep-duplicates" falsevalue="" checked="false" label="Count every copy of a molecule" help="Otherwise coverage is what remains once duplicates are removed." />
             <param argument="--amplicons" type="select" optional="false" label="Are the reads amplicons?" help="Amplicons share their ends by design, so none is taken for a duplicate.">
                 <option value="auto" selected="true">auto</option>
@@ -154,8 +178,12 @@
             <param argument="--confidence" type="float" value="0.95" optional="false" min="0.5" max="0.999" label="Confidence level" help="How often an interval should hold the truth." />
             <param argument="--greatest-order" type="integer" value="10" optional="false" min="1" max="50" label="Padé's greatest order" help="Used by the pade method; half of preseqR's mt." />
             <param argument="--exclude" type="data" format="bed,interval" optional="true" label="Regions to leave out" help="A BED file, such as a blacklist." />
-            <param argument="--min-mapq" type="integer" value="20" optional="false" min="0" max="255" label="Least mapping quality" help="Alignments of lower mapping quality are left out." />
-            <param argument="--seed" type="integer" value="1" optional="false" min="0" max="4294967295" label="Random seed" help="The same seed gives the same tables." />
+            <param argument="--min-mapq" type="integer" value="20" optional="false" label="Least mapping quality" help="Alignments of lower mapping quality are left out.">
+                <validator min="0" max="255" type="in_range" />
+            </param>
+            <param argument="--seed" type="integer" value="1" optional="false" label="Random seed" help="The same seed gives the same tables.">
+                <validator min="0" max="4294967295" type="in_range" />
+            </param>
         </section>
     </xml>
     <token name="@COVERAGE_PREDICT_COMMAND@">
@@ -215,20 +243,22 @@
 @PYTHON@ -m seqsure_tools.coverage_predict @ARGUMENTS@
     </token>
     <xml name="coverage_predict_inputs">
-        <param name="pilots" type="data" format="bam,unsorted.bam,qname_sorted.bam,cram,sam,tabular,tsv,csv,txt,xlsx,bed,interval" optional="false" multiple="true" label="Pilot runs" help="One file for each library: alignments (BAM, CRAM, SAM or BED) with their duplicates and unmapped reads, a list of counts, or a histogram from coverage-histogram, preseq, Picard, samtools stats, bedtools genomecov or Jellyfish." />
+        <param name="pilots" type="data" format="bam,unsorted.bam,qname_sorted.bam,cram,sam,tabular,tsv,csv,txt,xlsx,tabular.gz,bed,interval" optional="false" multiple="true" label="Pilot runs" help="One file for each library: alignments (BAM, CRAM, SAM or BED) with their duplicates and unmapped reads, a list of counts, or a histogram from coverage-histogram, preseq, Picard, samtools stats, bedtools genomecov or Jellyfish." />
         <yield />
         <param argument="--min-depth" type="text" value="1,5,10,20" optional="false" label="Least depths" help="A position is covered once it has this many reads.">
-            <expand macro="number_list" />
+            <expand macro="numbers" />
         </param>
         <param argument="--fold" type="text" value="0.25,0.5,1,2,5,10,20,50,100" optional="false" label="Multiples of the pilot" help="The amounts of sequencing, in all, to predict for.">
-            <expand macro="number_list" />
+            <expand macro="numbers" />
         </param>
-        <param argument="--sequenced-reads" type="integer" value="" optional="true" min="1" max="1000000000000000" label="Reads that were sequenced" help="Counting both reads of a pair. Give it if the file lacks its duplicates or its unmapped reads." />
+        <param argument="--sequenced-reads" type="text" value="" optional="true" label="Reads that were sequenced" help="Counting both reads of a pair. Give it if the file lacks its duplicates or its unmapped reads.">
+            <expand macro="numbers" />
+        </param>
         <expand macro="optional_reference" label="Reference genome" help="The FASTA file that the reads were aligned to." />
         <param argument="--regions" type="data" format="bed,interval" optional="true" label="Target regions" help="Look only at these, such as an exome's or a panel's BED." />
         <section name="advanced" title="Advanced options" expanded="false">
             <param argument="--total-reads" type="text" value="" optional="true" label="Reads in all" help="Instead of multiples: such as 100M,400M, counting both reads of a pair.">
-                <expand macro="number_list" />
+                <expand macro="numbers" />
             </param>
             <param argument="--method" type="select" optional="false" label="Estimator" help="auto is the most accurate; pade is the paper's and preseqR's.">
                 <option value="auto" selected="true">auto</option>
@@ -239,9 +269,15 @@
                 <option value="bbc" selected="false">bbc</option>
                 <option value="chao-shen" selected="false">chao-shen</option>
             </param>
-            <param argument="--bootstraps" type="integer" value="100" optional="false" min="0" max="2000" label="Bootstraps" help="Refits from which intervals are made; 0 for none." />
-            <param argument="--genome-size" type="integer" value="" optional="true" min="1" max="10000000000000" label="Genome size" help="In bases, such as 3.1G. A histogram of depths needs it; for alignments it replaces the header's." />
-            <param argument="--read-length" type="float" value="" optional="true" min="1.0" max="10000000.0" label="Read length" help="Turns the bases of a histogram of depths into reads." />
+            <param argument="--bootstraps" type="integer" value="100" optional="false" label="Bootstraps" help="Refits from which intervals are made; 0 for none.">
+                <validator min="0" max="2000" type="in_range" />
+            </param>
+            <param argument="--genome-size" type="text" value="" optional="true" label="Genome size" help="In bases, such as 3.1G. A histogram of depths needs it; for alignments it replaces the header's.">
+                <expand macro="numbers" />
+            </param>
+            <param argument="--read-length" type="float" value="" optional="true" label="Read length" help="Turns the bases of a histogram of depths into reads.">
+                <validator min="1.0" max="10000000.0" type="in_range" />
+            </param>
             <param argument="--keep-duplicates" type="boolean" truevalue="--keep-duplicates" falsevalue="" checked="false" label="Count every copy of a molecule" help="Otherwise coverage is what remains once duplicates are removed." />
             <param argument="--amplicons" type="select" optional="false" label="Are the reads amplicons?" help="Amplicons share their ends by design, so none is taken for a duplicate.">
                 <option value="auto" selected="true">auto</option>
@@ -251,8 +287,12 @@
             <param argument="--confidence" type="float" value="0.95" optional="false" min="0.5" max="0.999" label="Confidence level" help="How often an interval should hold the truth." />
             <param argument="--greatest-order" type="integer" value="10" optional="false" min="1" max="50" label="Padé's greatest order" help="Used by the pade method; half of preseqR's mt." />
             <param argument="--exclude" type="data" format="bed,interval" optional="true" label="Regions to leave out" help="A BED file, such as a blacklist." />
-            <param argument="--min-mapq" type="integer" value="20" optional="false" min="0" max="255" label="Least mapping quality" help="Alignments of lower mapping quality are left out." />
-            <param argument="--seed" type="integer" value="1" optional="false" min="0" max="4294967295" label="Random seed" help="The same seed gives the same tables." />
+            <param argument="--min-mapq" type="integer" value="20" optional="false" label="Least mapping quality" help="Alignments of lower mapping quality are left out.">
+                <validator min="0" max="255" type="in_range" />
+            </param>
+            <param argument="--seed" type="integer" value="1" optional="false" label="Random seed" help="The same seed gives the same tables.">
+                <validator min="0" max="4294967295" type="in_range" />
+            </param>
         </section>
     </xml>
     <token name="@COVERAGE_VALIDATE_COMMAND@">
@@ -315,7 +355,7 @@
 @PYTHON@ -m seqsure_tools.coverage_validate @ARGUMENTS@
     </token>
     <xml name="coverage_validate_inputs">
-        <param name="libraries" type="data" format="bam,unsorted.bam,qname_sorted.bam,cram,sam,tabular,tsv,csv,txt,xlsx,bed,interval" optional="true" multiple="true" label="Deeply sequenced libraries" help="Alignments or histograms, to be thinned into pilots." />
+        <param name="libraries" type="data" format="bam,unsorted.bam,qname_sorted.bam,cram,sam,tabular,tsv,csv,txt,xlsx,tabular.gz,bed,interval" optional="true" multiple="true" label="Deeply sequenced libraries" help="Alignments or histograms, to be thinned into pilots." />
         <yield />
         <param argument="--model" type="select" optional="true" multiple="true" label="Models instead" help="The paper's: equal rates (p), gamma (nb1, nb2), log-normal (ln) and Zipf (z, zm).">
             <option value="p" selected="false">p</option>
@@ -326,9 +366,11 @@
             <option value="zm" selected="false">zm</option>
         </param>
         <param argument="--pilot-size" type="text" value="" optional="true" label="Pilot sizes" help="Shares of the library (by default 0.02), or a model's mean sightings of an item (by default 1).">
-            <expand macro="number_list" />
+            <expand macro="numbers" />
         </param>
-        <param argument="--replicates" type="integer" value="5" optional="false" min="1" max="1000" label="Replicates" help="Pilots drawn of each size." />
+        <param argument="--replicates" type="integer" value="5" optional="false" label="Replicates" help="Pilots drawn of each size.">
+            <validator min="1" max="1000" type="in_range" />
+        </param>
         <expand macro="optional_reference" label="Reference genome" help="The FASTA file that the reads were aligned to." />
         <param argument="--regions" type="data" format="bed,interval" optional="true" label="Target regions" help="Look only at these, such as an exome's or a panel's BED." />
         <section name="advanced" title="Advanced options" expanded="false">
@@ -341,11 +383,21 @@
                 <option value="bbc" selected="true">bbc</option>
                 <option value="chao-shen" selected="true">chao-shen</option>
             </param>
-            <param argument="--max-depth" type="integer" value="" optional="true" min="1" max="200" label="Greatest depth" help="Depths from 1 to this are scored: by default 20, or 100 for a model." />
-            <param argument="--items" type="integer" value="1000000" optional="false" min="1000" max="20000000" label="Items in a model" help="The paper has a million." />
-            <param argument="--bootstraps" type="integer" value="0" optional="false" min="0" max="2000" label="Bootstraps" help="With 100 or so, the intervals are tested too." />
-            <param argument="--genome-size" type="integer" value="" optional="true" min="1" max="10000000000000" label="Genome size" help="In bases, such as 3.1G. A histogram of depths needs it; for alignments it replaces the header's." />
-            <param argument="--read-length" type="float" value="" optional="true" min="1.0" max="10000000.0" label="Read length" help="Turns the bases of a histogram of depths into reads." />
+            <param argument="--max-depth" type="integer" value="" optional="true" label="Greatest depth" help="Depths from 1 to this are scored: by default 20, or 100 for a model.">
+                <validator min="1" max="200" type="in_range" />
+            </param>
+            <param argument="--items" type="integer" value="1000000" optional="false" label="Items in a model" help="The paper has a million.">
+                <validator min="1000" max="20000000" type="in_range" />
+            </param>
+            <param argument="--bootstraps" type="integer" value="0" optional="false" label="Bootstraps" help="With 100 or so, the intervals are tested too.">
+                <validator min="0" max="2000" type="in_range" />
+            </param>
+            <param argument="--genome-size" type="text" value="" optional="true" label="Genome size" help="In bases, such as 3.1G. A histogram of depths needs it; for alignments it replaces the header's.">
+                <expand macro="numbers" />
+            </param>
+            <param argument="--read-length" type="float" value="" optional="true" label="Read length" help="Turns the bases of a histogram of depths into reads.">
+                <validator min="1.0" max="10000000.0" type="in_range" />
+            </param>
             <param argument="--keep-duplicates" type="boolean" truevalue="--keep-duplicates" falsevalue="" checked="false" label="Count every copy of a molecule" help="Otherwise coverage is what remains once duplicates are removed." />
             <param argument="--amplicons" type="select" optional="false" label="Are the reads amplicons?" help="Amplicons share their ends by design, so none is taken for a duplicate.">
                 <option value="auto" selected="true">auto</option>
@@ -355,8 +407,12 @@
             <param argument="--confidence" type="float" value="0.95" optional="false" min="0.5" max="0.999" label="Confidence level" help="How often an interval should hold the truth." />
             <param argument="--greatest-order" type="integer" value="10" optional="false" min="1" max="50" label="Padé's greatest order" help="Used by the pade method; half of preseqR's mt." />
             <param argument="--exclude" type="data" format="bed,interval" optional="true" label="Regions to leave out" help="A BED file, such as a blacklist." />
-            <param argument="--min-mapq" type="integer" value="20" optional="false" min="0" max="255" label="Least mapping quality" help="Alignments of lower mapping quality are left out." />
-            <param argument="--seed" type="integer" value="1" optional="false" min="0" max="4294967295" label="Random seed" help="The same seed gives the same tables." />
+            <param argument="--min-mapq" type="integer" value="20" optional="false" label="Least mapping quality" help="Alignments of lower mapping quality are left out.">
+                <validator min="0" max="255" type="in_range" />
+            </param>
+            <param argument="--seed" type="integer" value="1" optional="false" label="Random seed" help="The same seed gives the same tables.">
+                <validator min="0" max="4294967295" type="in_range" />
+            </param>
         </section>
     </xml>
     <token name="@LIBRARY_COMPLEXITY_COMMAND@">
@@ -425,24 +481,32 @@
 @PYTHON@ -m seqsure_tools.library_complexity @ARGUMENTS@
     </token>
     <xml name="library_complexity_inputs">
-        <param name="pilots" type="data" format="bam,unsorted.bam,qname_sorted.bam,cram,sam,tabular,tsv,csv,txt,xlsx,bed,interval" optional="false" multiple="true" label="Pilot runs" help="One file for each library: alignments (BAM, CRAM, SAM or BED) with their duplicates and unmapped reads, a list of counts, or a histogram from coverage-histogram, preseq, Picard, samtools stats, bedtools genomecov or Jellyfish." />
+        <param name="pilots" type="data" format="bam,unsorted.bam,qname_sorted.bam,cram,sam,tabular,tsv,csv,txt,xlsx,tabular.gz,bed,interval" optional="false" multiple="true" label="Pilot runs" help="One file for each library: alignments (BAM, CRAM, SAM or BED) with their duplicates and unmapped reads, a list of counts, or a histogram from coverage-histogram, preseq, Picard, samtools stats, bedtools genomecov or Jellyfish." />
         <yield />
         <param argument="--fold" type="text" value="0.25,0.5,1,2,5,10,20,50,100" optional="false" label="Multiples of the pilot" help="The amounts of sequencing, in all, to predict for.">
-            <expand macro="number_list" />
+            <expand macro="numbers" />
         </param>
-        <param argument="--sequenced-reads" type="integer" value="" optional="true" min="1" max="1000000000000000" label="Reads that were sequenced" help="Counting both reads of a pair. Give it if the file lacks its duplicates or its unmapped reads." />
+        <param argument="--sequenced-reads" type="text" value="" optional="true" label="Reads that were sequenced" help="Counting both reads of a pair. Give it if the file lacks its duplicates or its unmapped reads.">
+            <expand macro="numbers" />
+        </param>
         <expand macro="optional_reference" label="Reference genome" help="The FASTA file that the reads were aligned to." />
         <param argument="--regions" type="data" format="bed,interval" optional="true" label="Target regions" help="Look only at these, such as an exome's or a panel's BED." />
         <section name="advanced" title="Advanced options" expanded="false">
             <param argument="--total-reads" type="text" value="" optional="true" label="Reads in all" help="Instead of multiples: such as 100M,400M, counting both reads of a pair.">
-                <expand macro="number_list" />
+                <expand macro="numbers" />
             </param>
             <param argument="--min-count" type="text" value="1" optional="false" label="Least copies" help="A molecule or k-mer counts once it is read this often.">
-                <expand macro="number_list" />
+                <expand macro="numbers" />
             </param>
-            <param argument="--kmer" type="integer" value="" optional="true" min="1" label="k-mer length" help="For a histogram of k-mers; give the read length too." />
-            <param argument="--extrapolate" type="float" value="" optional="true" min="1.0" label="Reach of preseq's files" help="In mapped reads or pairs; by default 100 times the pilot." />
-            <param argument="--step" type="float" value="" optional="true" min="1.0" label="Step of preseq's files" help="In mapped reads or pairs; by default a round number." />
+            <param argument="--kmer" type="integer" value="" optional="true" label="k-mer length" help="For a histogram of k-mers; give the read length too.">
+                <validator min="1" type="in_range" />
+            </param>
+            <param argument="--extrapolate" type="float" value="" optional="true" label="Reach of preseq's files" help="In mapped reads or pairs; by default 100 times the pilot.">
+                <validator min="1.0" type="in_range" />
+            </param>
+            <param argument="--step" type="float" value="" optional="true" label="Step of preseq's files" help="In mapped reads or pairs; by default a round number.">
+                <validator min="1.0" type="in_range" />
+            </param>
             <param argument="--method" type="select" optional="false" label="Estimator" help="auto is the most accurate; pade is the paper's and preseqR's.">
                 <option value="auto" selected="true">auto</option>
                 <option value="pade" selected="false">pade</option>
@@ -452,9 +516,15 @@
                 <option value="bbc" selected="false">bbc</option>
                 <option value="chao-shen" selected="false">chao-shen</option>
             </param>
-            <param argument="--bootstraps" type="integer" value="100" optional="false" min="0" max="2000" label="Bootstraps" help="Refits from which intervals are made; 0 for none." />
-            <param argument="--genome-size" type="integer" value="" optional="true" min="1" max="10000000000000" label="Genome size" help="In bases, such as 3.1G. A histogram of depths needs it; for alignments it replaces the header's." />
-            <param argument="--read-length" type="float" value="" optional="true" min="1.0" max="10000000.0" label="Read length" help="Turns the bases of a histogram of depths into reads." />
+            <param argument="--bootstraps" type="integer" value="100" optional="false" label="Bootstraps" help="Refits from which intervals are made; 0 for none.">
+                <validator min="0" max="2000" type="in_range" />
+            </param>
+            <param argument="--genome-size" type="text" value="" optional="true" label="Genome size" help="In bases, such as 3.1G. A histogram of depths needs it; for alignments it replaces the header's.">
+                <expand macro="numbers" />
+            </param>
+            <param argument="--read-length" type="float" value="" optional="true" label="Read length" help="Turns the bases of a histogram of depths into reads.">
+                <validator min="1.0" max="10000000.0" type="in_range" />
+            </param>
             <param argument="--keep-duplicates" type="boolean" truevalue="--keep-duplicates" falsevalue="" checked="false" label="Count every copy of a molecule" help="Otherwise coverage is what remains once duplicates are removed." />
             <param argument="--amplicons" type="select" optional="false" label="Are the reads amplicons?" help="Amplicons share their ends by design, so none is taken for a duplicate.">
                 <option value="auto" selected="true">auto</option>
@@ -464,8 +534,12 @@
             <param argument="--confidence" type="float" value="0.95" optional="false" min="0.5" max="0.999" label="Confidence level" help="How often an interval should hold the truth." />
             <param argument="--greatest-order" type="integer" value="10" optional="false" min="1" max="50" label="Padé's greatest order" help="Used by the pade method; half of preseqR's mt." />
             <param argument="--exclude" type="data" format="bed,interval" optional="true" label="Regions to leave out" help="A BED file, such as a blacklist." />
-            <param argument="--min-mapq" type="integer" value="20" optional="false" min="0" max="255" label="Least mapping quality" help="Alignments of lower mapping quality are left out." />
-            <param argument="--seed" type="integer" value="1" optional="false" min="0" max="4294967295" label="Random seed" help="The same seed gives the same tables." />
+            <param argument="--min-mapq" type="integer" value="20" optional="false" label="Least mapping quality" help="Alignments of lower mapping quality are left out.">
+                <validator min="0" max="255" type="in_range" />
+            </param>
+            <param argument="--seed" type="integer" value="1" optional="false" label="Random seed" help="The same seed gives the same tables.">
+                <validator min="0" max="4294967295" type="in_range" />
+            </param>
         </section>
     </xml>
     <token name="@POOL_ASSOCIATION_COMMAND@">
@@ -531,9 +605,9 @@
 @PYTHON@ -m seqsure_tools.pool_association @ARGUMENTS@
     </token>
     <xml name="pool_association_inputs">
-        <param name="frequencies" type="data" format="vcf,vcf_bgzip,bcf,tabular,tsv,csv,txt,xlsx,pileup" optional="false" label="Allele counts" help="frequencies.vcf.gz from pool-frequency, any VCF with allele depths, or a sync or mpileup file." />
+        <param name="frequencies" type="data" format="vcf,vcf_bgzip,bcf,tabular,tsv,csv,txt,xlsx,tabular.gz,pileup" optional="false" label="Allele counts" help="frequencies.vcf.gz from pool-frequency, any VCF with allele depths, or a sync or mpileup file." />
         <yield />
-        <param argument="--samples" type="data" format="tabular,tsv,csv,txt,xlsx" optional="true" label="Sample sheet" help="A table with the columns pool, size and group, and perhaps replicate, generation and covariates." />
+        <param argument="--samples" type="data" format="tabular,tsv,csv,txt,xlsx,tabular.gz" optional="true" label="Sample sheet" help="A table with the columns pool, size and group, and perhaps replicate, generation and covariates." />
         <param argument="--cases" type="text" value="" optional="true" label="Case pools" help="In place of a sheet's groups: the pools' names, or their numbers if they have none.">
             <expand macro="any_text" />
         </param>
@@ -546,7 +620,7 @@
             <option value="cmh" selected="false">cmh</option>
         </param>
         <param argument="--pool-size" type="text" value="" optional="true" label="Individuals in a pool" help="One number for all pools, or one for each in order. A sample sheet's sizes come first.">
-            <expand macro="number_list" />
+            <expand macro="numbers" />
         </param>
         <section name="advanced" title="Advanced options" expanded="false">
             <param argument="--trait" type="text" value="" optional="true" label="Quantitative trait" help="A numeric column of the sheet, to test in place of groups.">
@@ -555,13 +629,21 @@
             <param argument="--covariates" type="text" value="" optional="true" label="Covariates" help="Columns of the sheet to allow for, or none. By default all its extra columns.">
                 <expand macro="any_text" />
             </param>
-            <param argument="--ne" type="float" value="" optional="true" min="2.0" label="Effective population size" help="For drift, when the sheet gives generations. By default it is estimated from the sites." />
+            <param argument="--ne" type="float" value="" optional="true" label="Effective population size" help="For drift, when the sheet gives generations. By default it is estimated from the sites.">
+                <validator min="2.0" type="in_range" />
+            </param>
             <param argument="--fdr" type="float" value="0.05" optional="false" min="1e-09" max="0.5" label="False discovery rate" help="The q-value up to which an allele is called significant." />
-            <param argument="--window" type="integer" value="10000" optional="false" min="1" max="10000000000" label="FST window" help="In bases." />
+            <param argument="--window" type="text" value="10000" optional="false" label="FST window" help="In bases.">
+                <expand macro="numbers" />
+            </param>
             <param argument="--min-count" type="integer" value="3" optional="false" min="0" label="Least reads of an allele" help="Of the rarer allele, over all pools." />
-            <param argument="--min-frequency" type="float" value="" optional="true" min="0.0" max="0.5" label="Least allele frequency" help="Of the rarer allele, over all pools. By default 0.01 for sync and mpileup files, and 0 for a VCF." />
+            <param argument="--min-frequency" type="float" value="" optional="true" label="Least allele frequency" help="Of the rarer allele, over all pools. By default 0.01 for sync and mpileup files, and 0 for a VCF.">
+                <validator min="0.0" max="0.5" type="in_range" />
+            </param>
             <param argument="--min-depth" type="integer" value="1" optional="false" min="1" label="Least depth" help="A shallower pool is missing at that site." />
-            <param argument="--max-depth" type="integer" value="" optional="true" min="1" label="Greatest depth" help="A deeper pool is missing at that site, as in a collapsed repeat." />
+            <param argument="--max-depth" type="integer" value="" optional="true" label="Greatest depth" help="A deeper pool is missing at that site, as in a collapsed repeat.">
+                <validator min="1" type="in_range" />
+            </param>
             <param argument="--keep-marked" type="boolean" truevalue="--keep-marked" falsevalue="" checked="false" label="Test marked sites" help="Also those whose FILTER is not PASS, such as beside an indel." />
             <param argument="--pool-names" type="text" value="" optional="true" label="Pool names" help="In the file's order, for a sync or mpileup file that has none.">
                 <expand macro="any_text" />
@@ -629,11 +711,11 @@
         <param name="alignments" type="data" format="bam,unsorted.bam,qname_sorted.bam,cram,sam" optional="false" multiple="true" label="Aligned reads" help="BAM, CRAM or SAM files, by default one for each pool, with their duplicates still in them." />
         <yield />
         <param argument="--genotypes" type="data" format="vcf,vcf_bgzip,bcf" optional="true" label="Known genotypes" help="A VCF of the same individuals, such as from an array. Without it, reference bias needs barcodes." />
-        <param argument="--members" type="data" format="tabular,tsv,csv,txt,xlsx" optional="true" label="Members of each pool" help="With genotypes but no barcodes: a table with the columns pool and individual." />
+        <param argument="--members" type="data" format="tabular,tsv,csv,txt,xlsx,tabular.gz" optional="true" label="Members of each pool" help="With genotypes but no barcodes: a table with the columns pool and individual." />
         <expand macro="required_reference" label="Reference genome" help="The FASTA file that the reads were aligned to." />
-        <param argument="--samples" type="data" format="tabular,tsv,csv,txt,xlsx" optional="true" label="Sample sheet" help="A table with the columns pool and size, and file where a pool is not named after its one file." />
+        <param argument="--samples" type="data" format="tabular,tsv,csv,txt,xlsx,tabular.gz" optional="true" label="Sample sheet" help="A table with the columns pool and size, and file where a pool is not named after its one file." />
         <param argument="--pool-size" type="text" value="" optional="true" label="Individuals in a pool" help="One number for all pools, or one for each in order. A sample sheet's sizes come first.">
-            <expand macro="number_list" />
+            <expand macro="numbers" />
         </param>
         <param argument="--regions" type="data" format="bed,interval" optional="true" label="Target regions" help="Look only at these, such as an exome's or a panel's BED." />
         <section name="advanced" title="Advanced options" expanded="false">
@@ -645,8 +727,12 @@
                 <option value="use" selected="false">use</option>
                 <option value="ignore" selected="false">ignore</option>
             </param>
-            <param argument="--templates" type="integer" value="" optional="true" min="1" label="Template molecules" help="For amplicons without UMIs: the genome copies in each library (300 per ng of human DNA)." />
-            <param argument="--min-mapq" type="integer" value="" optional="true" min="0" max="255" label="Least mapping quality" help="Alignments of lower mapping quality are left out. By default 20, but 0 for raw counts." />
+            <param argument="--templates" type="integer" value="" optional="true" label="Template molecules" help="For amplicons without UMIs: the genome copies in each library (300 per ng of human DNA).">
+                <validator min="1" type="in_range" />
+            </param>
+            <param argument="--min-mapq" type="integer" value="" optional="true" label="Least mapping quality" help="Alignments of lower mapping quality are left out. By default 20, but 0 for raw counts.">
+                <validator min="0" max="255" type="in_range" />
+            </param>
             <param argument="--improper-pairs" type="boolean" truevalue="--improper-pairs" falsevalue="" checked="false" label="Keep improper pairs" help="Use paired reads that the aligner did not flag as a proper pair." />
             <param argument="--fdr" type="float" value="0.05" optional="false" min="1e-09" max="0.5" label="False discovery rate" help="The share of reported sites that may be nothing but sequencing errors." />
             <param argument="--ploidy" type="integer" value="2" optional="false" min="1" max="16" label="Ploidy" help="Chromosome copies in one individual: 1 for bacteria." />
@@ -723,32 +809,54 @@
     </token>
     <xml name="pool_design_inputs">
         <yield />
-        <param argument="--pools" type="integer" value="50" optional="false" min="1" max="2000" label="Pools in each group" help="Of cases, and as many of controls." />
-        <param argument="--pool-size" type="integer" value="12" optional="false" min="1" max="1000000" label="Individuals in a pool" help="They are taken to be diploid." />
-        <param argument="--depth" type="float" value="500" optional="false" min="1.0" max="10000000.0" label="Depth" help="Mean reads over a site in one pool, duplicates included." />
+        <param argument="--pools" type="integer" value="50" optional="false" label="Pools in each group" help="Of cases, and as many of controls.">
+            <validator min="1" max="2000" type="in_range" />
+        </param>
+        <param argument="--pool-size" type="integer" value="12" optional="false" label="Individuals in a pool" help="They are taken to be diploid.">
+            <validator min="1" max="1000000" type="in_range" />
+        </param>
+        <param argument="--depth" type="float" value="500" optional="false" label="Depth" help="Mean reads over a site in one pool, duplicates included.">
+            <validator min="1.0" max="10000000.0" type="in_range" />
+        </param>
         <param argument="--frequency" type="float" value="0.3" optional="false" min="0.0001" max="0.9999" label="Allele frequency" help="In the population, of the allele that you hope to find." />
         <param argument="--relative-risk" type="float" value="1.3" optional="false" min="0.1" max="10.0" label="Relative risk" help="How much each copy of that allele multiplies the risk." />
         <param argument="--alpha" type="float" value="0.05" optional="false" min="1e-12" max="0.5" label="Significance level" help="0.05 for one site; 5e-8 is usual for a whole genome." />
         <param argument="--profile" type="data" format="json" optional="true" label="Bias profile" help="A profile.json from pool-bias. Without one, errors and biases follow Chen 2012." />
-        <param argument="--budget" type="float" value="" optional="true" min="0.001" max="1000000000000000.0" label="Budget" help="In any currency. If given, the pools, their size and their depth are chosen for you." />
+        <param argument="--budget" type="text" value="" optional="true" label="Budget" help="In any currency. If given, the pools, their size and their depth are chosen for you.">
+            <expand macro="numbers" />
+        </param>
         <param argument="--pool-cost" type="float" value="100" optional="false" min="0.0" label="Cost of a pool" help="For a budget: making one library." />
         <param argument="--individual-cost" type="float" value="10" optional="false" min="0.0" label="Cost of an individual" help="For a budget: collecting one, and extracting its DNA." />
         <param argument="--depth-cost" type="float" value="1" optional="false" min="1e-09" label="Cost of 1x" help="For a budget: the reads to cover one pool's targets once." />
         <section name="advanced" title="Advanced options" expanded="false">
-            <param argument="--max-individuals" type="integer" value="" optional="true" min="2" label="Most individuals" help="For a budget: how many can be had in each group." />
+            <param argument="--max-individuals" type="integer" value="" optional="true" label="Most individuals" help="For a budget: how many can be had in each group.">
+                <validator min="2" type="in_range" />
+            </param>
             <param argument="--depth-cv" type="float" value="0.5" optional="false" min="0.0" max="3.0" label="Unevenness of depth" help="Its coefficient of variation from pool to pool at a site." />
-            <param argument="--error-rate" type="float" value="" optional="true" min="0.0" max="0.5" label="Sequencing errors" help="The share of wrong bases. By default the profile's, or 0.012." />
-            <param argument="--reference-bias" type="float" value="" optional="true" min="0.1" max="0.9" label="Reference bias" help="The reference allele's share of a heterozygote's reads. By default the profile's, or 0.514." />
-            <param argument="--duplicate-share" type="float" value="" optional="true" min="0.0" max="0.99" label="Duplicates" help="Their share of reads. By default the profile's, or 0.39." />
-            <param argument="--share-cv" type="float" value="" optional="true" min="0.0" max="3.0" label="Unevenness of pooling" help="The coefficient of variation of individuals' DNA. By default the profile's, or 0.22." />
+            <param argument="--error-rate" type="float" value="" optional="true" label="Sequencing errors" help="The share of wrong bases. By default the profile's, or 0.012.">
+                <validator min="0.0" max="0.5" type="in_range" />
+            </param>
+            <param argument="--reference-bias" type="float" value="" optional="true" label="Reference bias" help="The reference allele's share of a heterozygote's reads. By default the profile's, or 0.514.">
+                <validator min="0.1" max="0.9" type="in_range" />
+            </param>
+            <param argument="--duplicate-share" type="float" value="" optional="true" label="Duplicates" help="Their share of reads. By default the profile's, or 0.39.">
+                <validator min="0.0" max="0.99" type="in_range" />
+            </param>
+            <param argument="--share-cv" type="float" value="" optional="true" label="Unevenness of pooling" help="The coefficient of variation of individuals' DNA. By default the profile's, or 0.22.">
+                <validator min="0.0" max="3.0" type="in_range" />
+            </param>
             <param argument="--frequencies" type="text" value="0.05,0.1,0.15,0.2,0.25,0.3,0.35,0.4,0.45,0.5" optional="false" label="Other frequencies" help="For power.tsv and the figure.">
-                <expand macro="number_list" />
+                <expand macro="numbers" />
             </param>
             <param argument="--relative-risks" type="text" value="1.1,1.2,1.3,1.5,1.7" optional="false" label="Other relative risks" help="For power.tsv and the figure.">
-                <expand macro="number_list" />
+                <expand macro="numbers" />
             </param>
-            <param argument="--simulations" type="integer" value="1000" optional="false" min="20" max="100000" label="Simulated studies" help="For each frequency and risk. 1,000 give power to about 3 points." />
-            <param argument="--seed" type="integer" value="1" optional="false" min="0" max="4294967295" label="Random seed" help="The same seed gives the same tables." />
+            <param argument="--simulations" type="integer" value="1000" optional="false" label="Simulated studies" help="For each frequency and risk. 1,000 give power to about 3 points.">
+                <validator min="20" max="100000" type="in_range" />
+            </param>
+            <param argument="--seed" type="integer" value="1" optional="false" label="Random seed" help="The same seed gives the same tables.">
+                <validator min="0" max="4294967295" type="in_range" />
+            </param>
         </section>
     </xml>
     <token name="@POOL_FREQUENCY_COMMAND@">
@@ -829,9 +937,9 @@
         <param argument="--profile" type="data" format="json" optional="true" label="Bias profile" help="A profile.json from pool-bias, whose reference bias is corrected." />
         <param argument="--sync" type="boolean" truevalue="--sync" falsevalue="" checked="false" label="Write a sync file" help="Raw counts at every position, for PoPoolation2 or grenedalf." />
         <expand macro="required_reference" label="Reference genome" help="The FASTA file that the reads were aligned to." />
-        <param argument="--samples" type="data" format="tabular,tsv,csv,txt,xlsx" optional="true" label="Sample sheet" help="A table with the columns pool and size, and file where a pool is not named after its one file." />
+        <param argument="--samples" type="data" format="tabular,tsv,csv,txt,xlsx,tabular.gz" optional="true" label="Sample sheet" help="A table with the columns pool and size, and file where a pool is not named after its one file." />
         <param argument="--pool-size" type="text" value="" optional="true" label="Individuals in a pool" help="One number for all pools, or one for each in order. A sample sheet's sizes come first.">
-            <expand macro="number_list" />
+            <expand macro="numbers" />
         </param>
         <param argument="--regions" type="data" format="bed,interval" optional="true" label="Target regions" help="Look only at these, such as an exome's or a panel's BED." />
         <section name="advanced" title="Advanced options" expanded="false">
@@ -842,7 +950,9 @@
             </param>
             <param name="duplicate_correction" argument="--no-duplicate-correction" type="boolean" truevalue="" falsevalue="--no-duplicate-correction" checked="true" label="Correct for duplicates" help="Switch this off for RNA, so that every read counts." />
             <param name="quality_correction" argument="--no-quality-correction" type="boolean" truevalue="" falsevalue="--no-quality-correction" checked="true" label="Correct for sequencing errors" help="Take out the errors that base qualities predict." />
-            <param argument="--reference-bias" type="float" value="" optional="true" min="0.1" max="0.9" label="Reference bias" help="The reference allele's share of a heterozygote's reads, if you have measured it; 0.5 is no bias." />
+            <param argument="--reference-bias" type="float" value="" optional="true" label="Reference bias" help="The reference allele's share of a heterozygote's reads, if you have measured it; 0.5 is no bias.">
+                <validator min="0.1" max="0.9" type="in_range" />
+            </param>
             <param name="site_errors" argument="--no-site-errors" type="boolean" truevalue="" falsevalue="--no-site-errors" checked="true" label="Correct for errors that recur at a site" help="With 8 or more pools of known size, take out what even pools that lack an allele show of it." />
             <param name="indels" argument="--no-indels" type="boolean" truevalue="" falsevalue="--no-indels" checked="true" label="Insertions and deletions" help="Report short ones too." />
             <param argument="--pool-names" type="text" value="" optional="true" label="Pool of each file" help="Without a sheet: files that are given one name form one pool.">
@@ -853,8 +963,12 @@
                 <option value="use" selected="false">use</option>
                 <option value="ignore" selected="false">ignore</option>
             </param>
-            <param argument="--templates" type="integer" value="" optional="true" min="1" label="Template molecules" help="For amplicons without UMIs: the genome copies in each library (300 per ng of human DNA)." />
-            <param argument="--min-mapq" type="integer" value="" optional="true" min="0" max="255" label="Least mapping quality" help="Alignments of lower mapping quality are left out. By default 20, but 0 for raw counts." />
+            <param argument="--templates" type="integer" value="" optional="true" label="Template molecules" help="For amplicons without UMIs: the genome copies in each library (300 per ng of human DNA).">
+                <validator min="1" type="in_range" />
+            </param>
+            <param argument="--min-mapq" type="integer" value="" optional="true" label="Least mapping quality" help="Alignments of lower mapping quality are left out. By default 20, but 0 for raw counts.">
+                <validator min="0" max="255" type="in_range" />
+            </param>
             <param argument="--improper-pairs" type="boolean" truevalue="--improper-pairs" falsevalue="" checked="false" label="Keep improper pairs" help="Use paired reads that the aligner did not flag as a proper pair." />
             <param argument="--fdr" type="float" value="0.05" optional="false" min="1e-09" max="0.5" label="False discovery rate" help="The share of reported sites that may be nothing but sequencing errors." />
             <param argument="--ploidy" type="integer" value="2" optional="false" min="1" max="16" label="Ploidy" help="Chromosome copies in one individual: 1 for bacteria." />
@@ -987,11 +1101,15 @@
                 <option value="size" selected="false">size</option>
             </param>
             <param argument="--max-depth" type="integer" value="150" optional="false" min="1" label="Cap on depth" help="For kamila: deeper sites count as this deep." />
-            <param argument="--trees" type="integer" value="1000" optional="false" min="10" max="10000" label="Trees" help="For forest." />
+            <param argument="--trees" type="integer" value="1000" optional="false" label="Trees" help="For forest.">
+                <validator min="10" max="10000" type="in_range" />
+            </param>
             <param argument="--samples" type="text" value="" optional="true" label="Samples to use" help="Their names, where a VCF holds others too. By default, all.">
                 <expand macro="any_text" />
             </param>
-            <param argument="--seed" type="integer" value="1" optional="false" min="0" max="4294967295" label="Random seed" help="The same seed gives the same tables." />
+            <param argument="--seed" type="integer" value="1" optional="false" label="Random seed" help="The same seed gives the same tables.">
+                <validator min="0" max="4294967295" type="in_range" />
+            </param>
         </section>
     </xml>
     <token name="@REPLICATE_CONCORDANCE_COMMAND@">
@@ -1094,11 +1212,15 @@
                 <option value="size" selected="false">size</option>
             </param>
             <param argument="--max-depth" type="integer" value="150" optional="false" min="1" label="Cap on depth" help="For kamila: deeper sites count as this deep." />
-            <param argument="--trees" type="integer" value="1000" optional="false" min="10" max="10000" label="Trees" help="For forest." />
+            <param argument="--trees" type="integer" value="1000" optional="false" label="Trees" help="For forest.">
+                <validator min="10" max="10000" type="in_range" />
+            </param>
             <param argument="--samples" type="text" value="" optional="true" label="Samples to use" help="Their names, where a VCF holds others too. By default, all.">
                 <expand macro="any_text" />
             </param>
-            <param argument="--seed" type="integer" value="1" optional="false" min="0" max="4294967295" label="Random seed" help="The same seed gives the same tables." />
+            <param argument="--seed" type="integer" value="1" optional="false" label="Random seed" help="The same seed gives the same tables.">
+                <validator min="0" max="4294967295" type="in_range" />
+            </param>
         </section>
     </xml>
     <token name="@JOIN_SHARDS_COMMAND@">
@@ -1109,7 +1231,7 @@
 @PYTHON@ -m seqsure_tools.join_shards @ARGUMENTS@
     </token>
     <xml name="join_shards_inputs">
-        <param name="results" type="data" format="tar" optional="false" multiple="true" label="Results of the shards" help="What coverage-histogram or pool-frequency wrote for each shard, in any order: folders, or tar files of them." />
+        <param name="results" type="data" format="tar" optional="false" multiple="true" label="Results of the shards" help="What coverage-histogram or pool-frequency wrote for each shard: folders, or tar files of them." />
         <yield />
     </xml>
     <token name="@SPLIT_GENOME_COMMAND@">
@@ -1128,7 +1250,9 @@
     <xml name="split_genome_inputs">
         <param name="alignments" type="data" format="bam,unsorted.bam,qname_sorted.bam,cram,sam" optional="false" multiple="true" label="Aligned reads" help="The BAM, CRAM or SAM files that the jobs will read." />
         <yield />
-        <param argument="--shards" type="integer" value="8" optional="false" min="1" max="9999" label="Shards" help="How many jobs to divide the work among." />
+        <param argument="--shards" type="integer" value="8" optional="false" label="Shards" help="How many jobs to divide the work among.">
+            <validator min="1" max="9999" type="in_range" />
+        </param>
         <param argument="--regions" type="data" format="bed,interval" optional="true" label="Target regions" help="If the jobs will be given a BED file of targets, give it here too." />
     </xml>
 </macros>

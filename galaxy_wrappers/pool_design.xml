@@ -30,7 +30,7 @@
                     <has_text_matching expression="\n0.3\t1.3\t0\.(7[6-9]|8)"/>
                 </assert_contents>
             </output>
-            <expand macro="expect_answer" pattern="a [56]\d(\.\d)?% chance"/>
+            <expand macro="expect_answer" pattern="is [56]\d%. Genotyping"/>
         </test>
         <test expect_failure="true">
             <param name="budget" value="10"/>

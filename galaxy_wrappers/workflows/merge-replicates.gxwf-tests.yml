@@ -13,9 +13,9 @@
     concordance:
       asserts:
         - {that: has_text_matching, expression: '\nall\tall\tsnv\t2659\t2547\t'}
-    scores:
+    input scores:
       asserts:
         - {that: has_text_matching, expression: '\nfirst\tgenotype\tsnv\tpass\tall\t2449\t108\t15\t'}
-    answer:
+    scores:
       asserts:
-        - {that: has_text, text: "The best of 4 callsets, merged,"}
+        - {that: has_text_matching, expression: '\nmerged\tgenotype\tsnv\tpass\tall\t24[4-6]\d\t[0-4]?\d\t'}

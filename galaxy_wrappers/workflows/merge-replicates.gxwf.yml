@@ -1,6 +1,6 @@
 class: GalaxyWorkflow
 label: "seqsure: replicates to a merged and scored callset"
-doc: Checks that replicates agree, merges them without looking at the truth, and scores the result beside each input.
+doc: Checks that replicates agree, merges them without looking at the truth, and scores the result and each input.
 license: MIT
 creator: [{class: Organization, name: seqsure}]
 inputs:
@@ -21,6 +21,7 @@ outputs:
   concordance: {outputSource: Concordance/concordance}
   merged: {outputSource: Merge/merged}
   review: {outputSource: Merge/review}
+  input scores: {outputSource: Score the inputs/scores}
   scores: {outputSource: Score/scores}
   figure: {outputSource: Score/figure}
   answer: {outputSource: Score/answer}
@@ -35,10 +36,11 @@ steps:
     in: {vcfs: Callsets}
     out:
       merged: {rename: merged}
-  Score:
-    doc: Precision and recall of the merged callset and of each input.
+  Score the inputs:
+    doc: Precision and recall of each replicate.
     tool_id: seqsure_callset_score
-    in:
-      vcfs: {source: [Callsets, Merge/merged]}
-      truth: Truth set
-      regions: Confident regions
+    in: {vcfs: Callsets, truth: Truth set, regions: Confident regions}
+  Score:
+    doc: Precision and recall of the merged callset.
+    tool_id: seqsure_callset_score
+    in: {vcfs: Merge/merged, truth: Truth set, regions: Confident regions}

@@ -13,6 +13,7 @@ from tests.galaxy.checks import check_names_stay_text, check_shards_give_the_sam
 from tests.galaxy.planemo import planemo_test
 from tests.galaxy.servers import ADMIN, ROOT, TOOLS, WORKFLOWS, galaxy
 from tests.galaxy.shed import install_and_test
+from tests.galaxy.timing import time_jobs
 
 IN_THE_CHECKOUT = f'export PATH={shlex.quote(str(ROOT / ".venv/bin"))}:"$PATH"\n'
 
@@ -28,6 +29,7 @@ def serve(work, arguments):
             if path.suffix not in (".bai", ".fai", ".tbi", ".csi"):
                 server.api.tools.upload_file(str(path), history["id"])
         print(f"Open {server.url} and log in as {ADMIN} with the password {server.password}", flush=True)
+        print('The example data is under Histories, as "seqsure examples".')
         print(f"The API key is {server.key}. Ctrl-C stops Galaxy and discards its data.", flush=True)
         signal.pause()
 
@@ -58,9 +60,15 @@ def shed(work, arguments):
     install_and_test(work, arguments.words)
 
 
+def time(work, arguments):
+    """Time a job of each family, and a plan from each BAM file named."""
+    with galaxy(work, IN_THE_CHECKOUT) as server:
+        time_jobs(server.api, [str(Path(word).absolute()) for word in arguments.words])
+
+
 parser = argparse.ArgumentParser(prog="scripts/galaxy", description=__doc__)
 commands = parser.add_subparsers(required=True)
-for action in (serve, test, lint, shed):
+for action in (serve, test, lint, shed, time):
     subparser = commands.add_parser(action.__name__, help=action.__doc__)
     subparser.set_defaults(action=action)
     if action is serve:

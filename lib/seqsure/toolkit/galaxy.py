@@ -15,11 +15,13 @@ DATATYPES: dict[Format, list[str]] = {
     "json": ["json"],
     "mpileup": ["pileup", "tabular"],
     "results": ["tar"],
-    "table": ["tabular", "tsv", "csv", "txt", "xlsx"],
+    "table": ["tabular", "tsv", "csv", "txt", "xlsx", "tabular.gz"],
     "variants": ["vcf", "vcf_bgzip", "bcf"],
 }
 SET_BY_GALAXY = ("out", "threads", "report")
 ADVANCED = "advanced"
+_WIDEST_SLIDER = 100
+_TYPED_WITH_UNITS = 1e10  # a number that can be this large gets a text field, which takes 20M and 3.1G
 
 
 def macros_xml(tools: Iterable[Tool[Any]]) -> str:
@@ -92,18 +94,19 @@ def _make_select(field: Element, parameter: Parameter) -> None:
 
 def _make_typed(field: Element, parameter: Parameter) -> None:
     default = "" if parameter.required else parameter.text(parameter.default)
-    optional = _flag(not default and not parameter.required)
-    if parameter.kind is str or parameter.many:
-        field.attrib |= {"type": "text", "value": default, "optional": optional}
-        SubElement(field, "expand", macro="any_text" if parameter.kind is str else "number_list")
+    optional = not default and not parameter.required
+    field.attrib |= {"type": "text", "value": default, "optional": _flag(optional)}
+    if parameter.kind is str or parameter.many or (parameter.maximum or 0) >= _TYPED_WITH_UNITS:
+        SubElement(field, "expand", macro="any_text" if parameter.kind is str else "numbers")
         return
-    bounds = {"min": parameter.minimum, "max": parameter.maximum}
-    field.attrib |= {
-        "type": "integer" if parameter.kind is int else "float",
-        "value": default,
-        "optional": optional,
-    }
-    field.attrib |= {name: str(parameter.kind(bound)) for name, bound in bounds.items() if bound is not None}
+    field.set("type", "integer" if parameter.kind is int else "float")
+    limits = {"min": parameter.minimum, "max": parameter.maximum}
+    bounds = {name: str(parameter.kind(bound)) for name, bound in limits.items() if bound is not None}
+    # Bounds on the field itself make Galaxy draw a slider, which misleads on a wide range or an empty field.
+    if bounds and (optional or (parameter.maximum or 0) > _WIDEST_SLIDER):
+        SubElement(field, "validator", bounds, type="in_range")
+    else:
+        field.attrib |= bounds
 
 
 def _flag(value: bool) -> str:
