@@ -256,7 +256,7 @@ def exome_base_errors():
     pilot, deep = (reference_histogram(REFERENCE, f"SRR1301329_{name}") for name in ("1M_base", "base"))
     shares, depths = np.linspace(pilot.total / deep.total, 1, 68), range(1, 21)
     truth = np.array([interpolate(deep, depth, shares) for depth in depths])
-    fits = {settings.method: estimate(pilot, settings, run_length=60) for settings in (AUTO, PADE)}
+    fits = {settings.method: estimate(pilot, settings, run_length=67) for settings in (AUTO, PADE)}
     predicted = {name: curves(fit.value, depths, shares / shares[0]) for name, fit in fits.items()}
     return pd.Series({name: np.nanmean(relative_errors(rows, truth)) for name, rows in predicted.items()})
 
@@ -267,7 +267,7 @@ if __name__ == "__main__":
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("studies", nargs="*", metavar="|".join(studies))
-    parser.add_argument("--seed", type=int, default=4104)
+    parser.add_argument("--seed", type=int, default=5150)
     parser.add_argument("--replicates", type=int, default=10)
     arguments = parser.parse_args()
     for name in arguments.studies or studies:

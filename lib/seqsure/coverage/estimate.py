@@ -126,8 +126,8 @@ def estimate(
     average = Average(histogram, run_length, genome_size)
     return Estimate(
         curve=average.curve,
-        resample=cache(
-            lambda: average.draws(settings.bootstraps, generator(settings, histogram.total), fixed_total)
+        resample=_once(
+            partial(average.draws, settings.bootstraps, generator(settings, histogram.total), fixed_total)
         ),
         settings=settings,
         histogram=histogram,
@@ -181,6 +181,19 @@ def stacked(curves: Sequence[Curve], paces: Sequence[float]) -> Curve:
 def generator(settings: Settings, size: float) -> np.random.Generator:
     """A stream that depends on the seed and the data's size, so that a library's two fits are independent."""
     return np.random.default_rng([settings.seed, round(size)])
+
+
+def _once(make: Callable[[], Curve]) -> Callable[[], Curve]:
+    """Like `cache`, but it then lets go of `make`, whose tables would add up over a plate of libraries."""
+    waiting = [make]
+
+    @cache
+    def made() -> Curve:
+        curve = waiting[0]()
+        waiting.clear()
+        return curve
+
+    return made
 
 
 def _plain(value: Any) -> Any:

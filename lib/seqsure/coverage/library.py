@@ -20,7 +20,9 @@ from seqsure.words import amount, percent
 
 Basis = Literal["", "mapped", "distinct mapped"]
 
-_RUN_SHARE = 0.6  # of a fragment's bases: how many neighbouring positions carry the information of one
+# How many neighbouring positions carry the information of one, as a share of a fragment's bases. It is the
+# integral of the squared overlap of a fragment with itself shifted: 2/3 for one read, less for two apart.
+_RUN_SHARES = {False: 2 / 3, True: 1 / 2}
 _USUAL_FRAGMENT = 200  # bases, assumed for that purpose when another program's table does not say
 _FEWEST_READS = 1000  # among which the lack of any unmapped read shows that they were removed
 _USUALLY_UNMAPPED = 0.02  # the share assumed, give or take as much, when the file cannot say
@@ -117,7 +119,7 @@ def _from_pilot(pilot: Pilot, design: Design) -> Library:
         depth=pilot.depth_all_copies,
         genome_size=design.genome_size or pilot.genome_size or None,
         whole="targets" if pilot.targeted else "genome",
-        run_length=max(_RUN_SHARE * pilot.depth_all_copies.total / pilot.molecules.total, 1),
+        run_length=_run_length(pilot.depth_all_copies.total / pilot.molecules.total, effort),
         fragments=pilot.molecules.total,
         counted_reads=True,
         left_out={f"{reason}_reads": count for reason, count in reads.left_out.items()},
@@ -226,8 +228,12 @@ def _of_positions(
     effort = library.effort if library.effort.bases > 0 else Effort(bases=depth.total, basis="mapped")
     if design.read_length and math.isnan(effort.reads):
         effort = replace(effort, reads=effort.bases / design.read_length)
-    run_length = max(_RUN_SHARE * fragment_length, 1)
+    run_length = _run_length(fragment_length, effort)
     return replace(library, effort=effort, depth=depth, genome_size=genome_size, run_length=run_length)
+
+
+def _run_length(fragment_length: float, effort: Effort) -> float:
+    return max(_RUN_SHARES[effort.paired] * fragment_length, 1)
 
 
 def _of_items(library: Library, items: Histogram, design: Design) -> Library:

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -20,7 +20,10 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+Item = TypeVar("Item")
+
 MOST_NAMED = 7  # curves, each in a colour of its own
+_MOST_DRAWN = 96  # libraries
 _MOST_PANELS = 6
 _MOST_NOTES = 10
 _MOST_DEPTHS_SAID = 4
@@ -66,6 +69,13 @@ def curve_folds(greatest: float, least: float = 0.1) -> Floats:
     return np.union1d(np.geomspace(min(least, greatest / 10), greatest, 120), [min(greatest, 1)])
 
 
+def first_drawn(figure: "Figure", libraries: Sequence[Item]) -> Sequence[Item]:
+    """As many as a figure can hold. It says so if there are more."""
+    if len(libraries) > _MOST_DRAWN:
+        figure.supxlabel(f"The first {_MOST_DRAWN} of {len(libraries):,} libraries", fontsize=9)
+    return libraries[:_MOST_DRAWN]
+
+
 def draw_curve(
     axes: "Axes", size: float, folds: Floats, band: Band, colour: str, label: str | None = None
 ) -> None:
@@ -106,6 +116,7 @@ def draw_prediction(
     forecasts: Sequence[Forecast], depths: Sequence[int], greatest: float, least: float, figure: "Figure"
 ) -> None:
     """One library has a curve for each depth; several have a panel for each depth."""
+    forecasts = first_drawn(figure, forecasts)
     folds, shares = curve_folds(greatest, min(least, 0.25)), all(f.genome_size for f in forecasts)
     most = MOST_NAMED if len(forecasts) == 1 else _MOST_PANELS
     depths = [depths[index] for index in np.unique(np.linspace(0, len(depths) - 1, most).round().astype(int))]

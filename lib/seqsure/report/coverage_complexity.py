@@ -12,6 +12,7 @@ from seqsure.report.coverage import (
     curve_folds,
     draw_curve,
     findings_facts,
+    first_drawn,
     label_effort,
     library_notes,
     style,
@@ -51,8 +52,8 @@ def _one(library: Complexity, fold: float) -> str:
     distinct = with_interval(amount, band.value[0], band.low[0], band.high[0])
     ahead = f"{amount(fold * effort.size)} {effort.unit} ({rounded(fold)} times as many) will have {distinct}"
     size, fewest = library.population.value[0], np.fmin(library.lower_bound.low[0], library.population.low[0])
-    whole = f"The whole library holds about {amount(size)}"
-    return f"{seen}; {ahead}{later}. {whole}{f', and at least {amount(fewest)}' if fewest > 0 else ''}."
+    least = f"at least {amount(fewest)}, and " if fewest > 0 and amount(fewest) != amount(size) else ""
+    return f"{seen}; {ahead}{later}. The whole library holds {least}perhaps {amount(size)}."
 
 
 def _several(sizes: "pd.DataFrame") -> str:
@@ -69,7 +70,7 @@ def _several(sizes: "pd.DataFrame") -> str:
 
 def _draw(libraries: Sequence[Complexity], greatest: float, figure: "Figure") -> None:
     left, right = figure.subplots(1, 2)
-    for number, library in enumerate(libraries):
+    for number, library in enumerate(first_drawn(figure, libraries)):
         folds, size = curve_folds(1 if library.obstacle else greatest), library.forecast.effort.size
         colour, label = style(number, len(libraries), library.forecast.sample)
         draw_curve(left, size, folds, library.distinct(folds), colour, label)
@@ -78,5 +79,6 @@ def _draw(libraries: Sequence[Complexity], greatest: float, figure: "Figure") ->
     for axes, label in ((left, f"Distinct {libraries[0].noun}"), (right, f"% {repeats}")):
         label_effort(axes, [library.forecast for library in libraries])
         axes.set_ylabel(label)
+    right.set_ylim(top=max(right.get_ylim()[1], 1))
     if 1 < len(libraries) <= MOST_NAMED:
         left.legend()

@@ -13,6 +13,7 @@ from seqsure.report.coverage import (
     curve_folds,
     draw_curve,
     findings_facts,
+    first_drawn,
     label_effort,
     library_notes,
     with_interval,
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _FAR = 100  # fold, the greatest at which the intervals have been tested
-_MOST_BARS = 96
 _FEWEST_LANES = 0.01  # a smaller share of a lane is not worth saying
 
 
@@ -125,9 +125,13 @@ def _verdict(result: Order | str) -> str:
     """Why a library is not in the pool."""
     if isinstance(result, str):
         return "could not be planned"
-    if result.plan.status == "reached":
-        return "already there"
-    return "cannot get there" if math.isnan(result.plan.fold) else "reads to order unknown"
+    verdicts = {
+        "reached": "already there",
+        "unlikely": "probably cannot get there",
+        "unreachable": "cannot get there",
+        "too far": "too far to predict",
+    }
+    return verdicts.get(result.plan.status, "reads to order unknown")
 
 
 def _budget_sentence(order: Order, split: Split) -> str:
@@ -148,8 +152,9 @@ def _draw(results: Mapping[str, Order | str], split: Split | None, figure: "Figu
     if len(results) == 1:
         draw_order(axes[0], orders[0])
     else:
-        figure.set_figheight(max(3.5, 1 + 0.16 * min(len(results), _MOST_BARS)))
-        _draw_plate(axes[0], results)
+        shown = first_drawn(figure, list(results.items()))
+        figure.set_figheight(max(3.5, 1 + 0.16 * len(shown)))
+        _draw_plate(axes[0], shown)
     if split is not None:
         _draw_split(axes[1], orders[0], split)
 
@@ -186,20 +191,16 @@ def _scale(order: Order) -> tuple[float, str]:
     return 100, f"% of the {order.forecast.library.whole} at depth {goal.min_depth:,} or more"
 
 
-def _draw_plate(axes: "Axes", results: Mapping[str, Order | str]) -> None:
-    shown = list(results.items())[:_MOST_BARS]
+def _draw_plate(axes: "Axes", shown: Sequence[tuple[str, Order | str]]) -> None:
     for row, (_, result) in enumerate(shown):
-        if isinstance(result, Order) and result.to_order[0] > 0:
+        if isinstance(result, Order) and result.joins_pool:
             more, low, high = result.to_order
-            axes.barh(row, more, color="C0" if result.joins_pool else "C7")
-            axes.plot([low, high], [row, row], color="C6", linewidth=1)
+            axes.barh(row, more, color="C0")
+            axes.plot([low, np.fmax(high, more)], [row, row], color="C6", linewidth=1)
         else:
             axes.annotate(f" {_verdict(result)}", (0, row), va="center", fontsize=8, color="C6")
     axes.set_yticks(range(len(shown)), [sample[:30] for sample, _ in shown], fontsize=8)
-    rest = f" (the first {len(shown)} libraries)" * (len(results) > len(shown))
-    axes.set(
-        xlabel=f"Reads or read pairs still to order{rest}", xlim=(0, None), ylim=(len(shown) - 0.5, -0.5)
-    )
+    axes.set(xlabel="Reads or read pairs still to order", xlim=(0, None), ylim=(len(shown) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(lambda value, _: short(value))
     axes.grid(axis="y", visible=False)
 
