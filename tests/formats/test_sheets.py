@@ -96,7 +96,7 @@ def test_numbers(text, value):
     "text",
     [
         "chr1\t10\t20\nchr1\t15\t30\tname\nchrX\t0\t5\n",
-        'browser position chr1:1-9\ntrack name="my, panel"\nChrom,Start,End\n1,15,30\nchrx,0,5\nCHR1,1e1,20.0\n',
+        'browser position chr1:1-9\ntrack name="a, b"\nChrom,Start,End\n1,15,30\nchrx,0,5\nCHR1,1e1,20.0\n',
     ],
 )
 def test_bed(tmp_path, text):
@@ -115,6 +115,7 @@ def test_bed(tmp_path, text):
         ("chr1\t1\t5\nchr1\t9\t5\n", "line 2: the region ends"),
         ("chr1\t1\t5\nchr1\t9\n", "line 2: a region needs"),
         ("chr1\t1\tfive\nchr1\t9\t20\n", "line 1: the end must be a number"),
+        ("chr1\tNA\t5\nchr1\t9\t20\n", "line 1: the start must be a whole number"),
         ("chrom\tstart\tend\n", "holds no regions"),
         ("chr2\t1\t5\n", "is it for another genome"),
         (">chr1\nACGT\n", "is FASTA"),

@@ -195,3 +195,22 @@ def test_the_table_holds_the_whole_pilot(tmp_path, run_tool, keep):
     assert table["bases"].sum() == 3_040_000
     assert table["bases"].equals(table["bases_all_copies"]) == keep
     assert read_pilot(results.folder / "histogram.tsv") == pilot
+
+
+def test_a_hundred_thousand_contigs(tmp_path):
+    contigs = {f"scaffold_{number}": 1000 for number in range(100_000)}
+    lines = [f"r{number} 0 scaffold_{number} 951 50M" for number in range(0, 100_000, 50)]
+    pilot = measure_pilot(write_sam(tmp_path / "x.sam", *lines, contigs=contigs))
+    assert (pilot.depth.as_dict(), pilot.genome_size) == ({1: 100_000}, 100_000_000)
+
+
+def test_an_amplicon_at_200000x(tmp_path):
+    lines = [f"M:1:F:1:1101:{number % 900}:{number // 900} 0 chr1 500 80M" for number in range(200_000)]
+    pilot = measure_pilot(write_sam(tmp_path / "x.sam", *lines))
+    assert histograms(pilot) == [{1: 80}, {200_000: 80}, {200_000: 1}]
+
+
+def test_a_genome_past_the_limit_is_refused_before_any_work(tmp_path):
+    contigs = {f"chr{number}": 2**31 - 1 for number in range(1, 200)}
+    with pytest.raises(DataError, match="over 275 Gb"):
+        measure_pilot(write_sam(tmp_path / "x.sam", "r 0 chr1 1 50M", contigs=contigs))

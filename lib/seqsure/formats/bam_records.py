@@ -23,6 +23,7 @@ from seqsure.kernels import kernel, step
 
 _FIXED = 36  # bytes of a record before its name
 _LARGEST = 2**31 - 1
+_LOOK_AHEAD, _CACHE_LINE = 1 << 15, 64
 _LONG_CIGAR = tag_code("CG")
 _SOUND, _BAD_SIZES, _BAD_CONTIG, _BAD_CIGAR = range(4)
 _FAULTS = {
@@ -45,7 +46,8 @@ class RecordSplitter:
             bounds[0] = _header_end(data)
             self._in_header = not bounds[0]
         if not self._in_header:
-            bounds = np.append(bounds, np.empty(len(data) // _FIXED, np.int32))
+            start, bounds = bounds[0], np.empty(len(data) // _FIXED + 2, np.int32)
+            bounds[0] = start
             count = _find_records(data, bounds)
             if count < 0:
                 raise damaged(self._path, _FAULTS[_BAD_SIZES])
@@ -78,8 +80,19 @@ def _header_end(data: Bytes) -> int:
 
 @kernel
 def _find_records(data: Bytes, bounds: Ints) -> int:
+    """Each record's size says where the next is, so a plain walk waits for memory at every step.
+
+    Touching the bytes ahead fetches many lines at once; storing their sum in the spare last bound keeps
+    the compiler from skipping that.
+    """
     count, at = 0, int(bounds[0])
+    fetched = touched = 0
     while at + 4 <= len(data):
+        if at >= fetched:
+            fetched = min(at + _LOOK_AHEAD, len(data))
+            for ahead in range(at, fetched, _CACHE_LINE):
+                touched += uint8(data, ahead)
+            bounds[-1] = touched
         size = 4 + int32(data, at)
         if size < _FIXED:
             return -1

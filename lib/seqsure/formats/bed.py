@@ -16,13 +16,16 @@ def bed_rows(path: Path) -> Iterator[tuple[Row, int, int]]:
     """Each interval's row, start and end. Titles, headers and `track` lines above them are skipped."""
     if (kind := detect(path)) is not Kind.OTHER:
         raise DataError(f"is {kind}, but a BED file (contig, start, end) is needed here", path=path)
-    found = False
+    found, above = False, list[Row]()
     for row in read_rows(path):
         cells = row.cells
         if row.is_comment or cells[0].partition(" ")[0] in ("track", "browser"):
             continue
         if not found and not (len(cells) > 2 and looks_numeric(cells[1])):
+            above = [row]
             continue
+        if not found and above and _is_spoilt_region(above[0].cells, cells[0]):
+            raise above[0].error(f"the start must be a whole number, not {above[0].cells[1]!r}")
         if len(cells) < 3:
             raise row.error("a region needs a contig, a start and an end")
         start, end = row.count(cells[1], "the start"), row.count(cells[2], "the end")
@@ -62,6 +65,12 @@ def write_bed(path: Path, places: Intervals, contigs: Contigs, title: str = "") 
     with path.open("w", encoding="utf-8") as file:
         file.write(f"# {title}\n" if title else "")
         file.writelines(lines)
+
+
+def _is_spoilt_region(cells: list[str], next_contig: str) -> bool:
+    """Whether what seemed a title has an end, and a contig that is named like the next one."""
+    alike = cells[0][:3] == next_contig[:3] or cells[0].isdecimal()
+    return len(cells) > 2 and looks_numeric(cells[2]) and alike
 
 
 def _read_places(path: Path, contigs: Contigs) -> Intervals:

@@ -1,6 +1,7 @@
 """A tool: declared parameters and a function, run the same way from every interface."""
 
 import gc
+import io
 import os
 import shlex
 import sys
@@ -87,6 +88,8 @@ class Tool(Generic[Values]):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # Importing numba and pandas makes millions of lasting objects, which are not worth collecting.
         gc.set_threshold(200_000)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a letter of the answer
         return guarded(self.program, lambda: self._answer(sys.argv[1:] if words is None else words))
 
     def _answer(self, words: Sequence[str]) -> None:
