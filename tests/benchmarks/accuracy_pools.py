@@ -16,14 +16,13 @@ from seqsure.pool.design import Design
 from seqsure.pool.factors import FACTORS, Factors
 from seqsure.pool.study import Settings
 from tests.pool import counts, public
-from tests.pool.simulated import rmse, simulate
+from tests.pool.simulated import EVERY_READ, rmse, simulate
 
 HELD_OUT_SEED = 7000  # nothing was tuned on seeds from here up
 REFERENCE = Path(__file__).parents[3] / "shared" / "reference" / "pool"
 FREQUENCIES = {"rare": [0.01, 0.05], "common": np.arange(0.1, 0.95, 0.1)}
 LENGTHS = {100: 30_000, 1000: 10_000, 5000: 5000}
 REPEATS = 3
-EVERY_READ = {"method": "psafe", "duplicate_correction": False, "quality_correction": False}
 
 
 def row(*cells):
@@ -37,29 +36,33 @@ def table(title, *columns):
 
 
 def scored(study, size, **settings):
-    """At every site that a pool has: four methods' errors, and whether our interval holds the truth.
+    """At every site that a pool has: each method's errors, and whether our interval holds the truth.
 
-    The other three are told the sites. `corrected` must find them, and one that it misses counts as 0.
+    The first four runs are told the sites. The last must find them, and one that it misses counts as 0.
     """
-    present = study.truth > 0
     others = [study.estimate(**own) for own in (EVERY_READ, {"method": "raw"}, {"method": "psafe"})]
-    tables = [*others, study.estimate(size=size, at_true_sites=False, **settings)]
-    errors = [(study.column(own, "frequency", 0) - study.truth)[present] for own in tables]
-    told = study.estimate(size=size, **settings)
-    held = (study.column(told, "low") <= study.truth + 1e-6) & (
-        study.truth - 1e-6 <= study.column(told, "high")
-    )
-    return np.array([*errors, held[present]])
+    told, unaided = (study.estimate(size=size, at_true_sites=own, **settings) for own in (True, False))
+    errors = [study.column(own, "frequency", 0) - study.truth for own in (*others, told, unaided)]
+    return np.array([*errors, study.holds(told)])[:, study.truth > 0]
 
 
 def frequency_row(labels, results):
     *errors, held = np.hstack(results)
-    sizes = [rmse(own) for own in errors]
-    shown = (f"{1000 * size:.1f}" for size in sizes)
-    row(*labels, *shown, f"{sizes[3] / min(sizes[:3]):.2f}", f"{errors[3].mean():+.4f}", f"{held.mean():.1%}")
+    *sizes, unaided = (1000 * rmse(own) for own in errors)
+    ours = (f"{sizes[3] / min(sizes[:3]):.2f}", f"{errors[3].mean():+.4f}", f"{held.mean():.1%}")
+    row(*labels, *(f"{size:.1f}" for size in sizes), *ours, f"{unaided:.1f}")
 
 
-RESULTS = ("Raw", "Duplicates removed", "psafe", "corrected", "Over the best", "Bias", "Intervals hold")
+RESULTS = (
+    "Raw",
+    "Duplicates removed",
+    "psafe",
+    "corrected",
+    "Over the best",
+    "Bias",
+    "Intervals hold",
+    "Without --sites",
+)
 
 
 def frequencies(folder, seed):
@@ -112,6 +115,8 @@ def real(folder, seed):
     table("1000 Genomes pools: RMSE at 251 sites in 4 pools", "Method", "RMSE")
     for name, options in {
         "raw": {"method": "raw"},
+        "raw, --min-mapq 20": {"method": "raw", "min_mapq": 20},
+        "corrected, without barcodes, --min-mapq 0": {"barcodes": "ignore", "min_mapq": 0},
         "psafe, without barcodes": {"method": "psafe", "barcodes": "ignore"},
         "corrected, without barcodes": {"barcodes": "ignore"},
         "corrected, with barcodes": {},

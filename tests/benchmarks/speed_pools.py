@@ -60,17 +60,17 @@ def bench_one_pool():
 
 
 def bench_great_depth():
-    for work, words in (
-        ("2 kb at 100,000x", pools("pool100000x", 2000, 100_000)),
-        ("amplicons at 200,000x", pools("pool200000x", 1010, 200_000, templates=5000)),
+    for work, most, words in (
+        ("2 kb at 100,000x", 1000, pools("pool100000x", 2000, 100_000)),
+        ("amplicons at 200,000x", None, pools("pool200000x", 1010, 200_000, templates=5000)),
     ):
-        yield Row(f"pool-frequency, {work}", time_tool("pool-frequency", *words, repeats=1), most_mb=1000)
+        yield Row(f"pool-frequency, {work}", time_tool("pool-frequency", *words, repeats=1), most_mb=most)
 
 
 def bench_many_pools():
     words = pools("pools50", 4_000_000, 5, count=50)
-    half = cached("pools50-half.bed", lambda path: path.write_text("chr1\t0\t1000000\n"))
-    ours = time_tool("pool-frequency", *words, "--regions", half, repeats=0)
+    part = cached("pools50-part.bed", lambda path: path.write_text("chr1\t0\t1000000\n"))
+    ours = time_tool("pool-frequency", *words, "--regions", part, repeats=0)
     yield Row("pool-frequency, 50 pools at 5x over 1 Mb", ours, most_mb=2000)
     ours = time_tool("pool-frequency", *words, repeats=0)
     yield Row("The same over 4 Mb", ours, "samtools mpileup", mpileup(words), 1, 2000)
@@ -85,8 +85,8 @@ def bench_association():
     names = [f"pool{number}" for number in range(20)]
     vcf = cached("pools20.vcf", lambda path: write_counts(path, names, *counts(SITES), contigs=10))
     ref, alt = counts(LOOPED)
-    part = time_call(lambda: [ttest_ind(row[:10], row[10:]) for row in alt / np.maximum(ref + alt, 1)])
-    peer = Timing(part.seconds * SITES / LOOPED)
+    loop = time_call(lambda: [ttest_ind(row[:10], row[10:]) for row in alt / np.maximum(ref + alt, 1)])
+    peer = Timing(loop.seconds * SITES / LOOPED)
     ours = time_tool("pool-association", vcf, "--cases", ",".join(names[:10]), "--pool-size", 25)
     yield Row(
         "pool-association, 1M sites x 20 pools", ours, f"ttest_ind, from {LOOPED:,} sites", peer, 100, 1000

@@ -10,6 +10,12 @@ from seqsure.analyses.pool_frequency import pool_frequencies
 from seqsure.pool.study import Settings
 from seqsure.simulate.pools import Genome, Protocol, draw_chromosomes, sequence_pool
 
+EVERY_READ = {
+    "method": "psafe",
+    "duplicate_correction": False,
+    "quality_correction": False,
+}  # flagged ones too
+
 
 @dataclass
 class Study:
@@ -48,6 +54,12 @@ class Study:
         ]
         wide = table[table.ref.str.len() == 1].pivot(index=["pos", "alt"], columns="pool", values=name)
         return wide.reindex(index=true, columns=[file.stem for file in self.files]).fillna(absent).to_numpy()
+
+    def holds(self, table):
+        """Whether each interval holds the truth, give or take the table's rounding."""
+        return (self.column(table, "low") - 1e-6 <= self.truth) & (
+            self.truth <= self.column(table, "high") + 1e-6
+        )
 
 
 def simulate(

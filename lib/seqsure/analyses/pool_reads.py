@@ -3,8 +3,9 @@
 import dataclasses
 import json
 import math
+import threading
 from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, nullcontext
 from typing import Any, Self, TypeVar, cast
 
 import numpy as np
@@ -27,13 +28,14 @@ from seqsure.pool.mates import with_mate_ends
 from seqsure.pool.reads import FATES, PoolReads, ReadChooser, first_in_shard
 from seqsure.pool.study import Settings
 from seqsure.progress import report_progress
-from seqsure.words import counted, listed
+from seqsure.words import counted, listed, percent
 
 Result = TypeVar("Result")
 
 _BASES_PER_BYTE = {Kind.BAM: 2.0, Kind.CRAM: 4.0, Kind.SAM: 0.4}  # roughly; they only size the sample
 _WIDENING = 8  # of a sample that fell mostly between a panel's targets
 _MOST_CONVERTERS = 8  # each CRAM or SAM file that is being read takes a process
+_WRONG_REFERENCE = 0.4  # of positions: unrelated sequences differ at 0.75, and no aligner maps at 0.4
 _FEW_FILES = 4  # with more, threads work on different files and not within each
 
 
@@ -120,6 +122,11 @@ class OpenPools:
                 break
         if sample is None:
             raise self._no_reads()
+        if (share := sample.share_unlike_reference()) > _WRONG_REFERENCE:
+            message = f"differs from the reads at {percent(share)} of positions"
+            raise DataError(
+                f"{message}; give the reference that the reads were aligned to", path=self._reference.path
+            )
         if is_cut:
             places &= Intervals.merged([0], sample.places[-1:] + 1)
         return calibration.calibrate(sample, places.size / self.targets.size, self.pools, self.settings)
@@ -143,8 +150,10 @@ class OpenPools:
 
         def work(window: windows.Window) -> Result:
             letters = self._letters(window.origin, window.origin + window.width + LOOK_AHEAD)
-            return function(Counts.of(window, letters, wanted, self.settings))
+            with one_at_a_time if window.is_heavy else nullcontext():
+                return function(Counts.of(window, letters, wanted, self.settings))
 
+        one_at_a_time = threading.Lock()
         counted_here = self._accounted(wanted)
         with ExitStack() as stack:
             streams = [

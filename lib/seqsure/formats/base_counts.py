@@ -1,5 +1,6 @@
 """What sync and mpileup files share: a line for each position, starting with contig, position and base."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,7 +49,7 @@ def map_lines(
 
     def work(numbered: tuple[int, Bytes, Ints]) -> Result:
         before, text, ends = numbered
-        starts = np.append(0, ends[:-1] + 1)
+        starts = np.append(len(BOM_UTF8) * (text[:3].tobytes() == BOM_UTF8), ends[:-1] + 1)
         ends = ends - (text[ends - 1] == _RETURN)
         lines = np.flatnonzero((ends > starts) & (text[starts] != _HASH))
         lines = lines[before + lines >= skip]

@@ -15,13 +15,15 @@ from seqsure.pool.error_rates import ErrorModel
 from seqsure.pool.factors import USUAL_SHARE_CV
 from seqsure.pool.likelihood import weigh
 from seqsure.pool.observations import Observations, base_sites
+from seqsure.pool.pileup import UNKNOWN
 from seqsure.pool.study import Pool, Settings
 
-_STRETCHES = 16
+_STRETCHES = (4, 16)
+_WORTH_A_SEEK = 8000  # positions: an index leads only to within 16 kb of a stretch
 _SHORTEST_STRETCH = 300
 _BASES_PER_POOL, _BASES_IN_ALL, _LEAST_BASES_PER_POOL = 16e6, 128e6, 2e6  # that a sample aims at
 _MOST_CELLS = 6_000_000  # positions x pools
-_MOST_OBSERVATIONS = 30_000_000
+_MOST_OBSERVATIONS, _OBSERVATIONS_PER_POOL = 30_000_000, 5_000_000  # learning from one takes 50 bytes each
 _EVERY = 23  # positions, of which one is observed whatever it shows
 _LOOSE = 1e-3  # the p-value, at usual error rates, of a site that is observed in case it varies
 _CLEAR = 1e-4  # that, at the learnt rates, of a site that is learnt from
@@ -29,6 +31,7 @@ _LOOSEST_THRESHOLD = 0.01
 _ENOUGH_DISCOVERIES = 5  # fewer say little of how many sites vary outside the sample
 _INSERT_SIZES = 150  # about as many are common in a paired library
 _UMIS = 4096
+_POSITIONS_TO_JUDGE = 50
 _EXTREME_FOLD, _EXTREME_SPREADS = 2.5, 4
 _BY_POSITION = ("places", "reference", "bases", "repeats", "indels", "watched")
 
@@ -81,6 +84,12 @@ class Sample:
         repeats = indels.repeat_class(counts.letters, positions)
         return cls(places, reference, bases, repeats, with_indel, watched, observed, layout)
 
+    def share_unlike_reference(self) -> float:
+        """Of the positions whose commonest base is another. A few dozen could all be chosen variants."""
+        known = self.reference != UNKNOWN
+        unlike = (self.bases.sum(axis=1).argmax(axis=1) != self.reference)[known]
+        return float(unlike.mean()) if len(unlike) >= _POSITIONS_TO_JUDGE else 0.0
+
     def first(self, count: int) -> "Sample":
         kept = np.flatnonzero(self.watched) < count
         arrays = {name: getattr(self, name)[:count] for name in _BY_POSITION}
@@ -113,8 +122,9 @@ def stretches(targets: Intervals, share: float) -> Intervals:
     """Evenly spaced stretches that hold about `share` of the targets."""
     if share >= 1:
         return targets
-    width = max(share * targets.size / _STRETCHES, _SHORTEST_STRETCH)
-    count = max(round(share * targets.size / width), 1)
+    size = share * targets.size
+    width = max(size / np.clip(size // _WORTH_A_SEEK, *_STRETCHES), _SHORTEST_STRETCH)
+    count = max(round(size / width), 1)
     starts = np.maximum((np.arange(count) + 0.5) * targets.size / count - width / 2, 0)
     before = np.cumsum(targets.ends - targets.starts)
 
@@ -129,7 +139,8 @@ def stretches(targets: Intervals, share: float) -> Intervals:
 def collect(parts: Iterable[Sample], pools: int) -> tuple[Sample | None, bool]:
     """Join the windows' samples up to the position at which there is too much; say whether that came."""
     kept, spent, is_cut = [], np.zeros(3), False
-    limits = np.array([4 * bases_wanted(pools), _MOST_CELLS / pools, _MOST_OBSERVATIONS])
+    observations = min(_MOST_OBSERVATIONS, _OBSERVATIONS_PER_POOL * pools)
+    limits = np.array([4 * bases_wanted(pools), _MOST_CELLS / pools, observations])
     for part in parts:
         if not len(part.places):
             continue

@@ -12,7 +12,7 @@ from seqsure.genome.reads import DUPLICATE
 from seqsure.pool.indels import LONGEST_REPEAT
 from seqsure.pool.observations import Observations, observe
 from seqsure.pool.overlaps import merge_overlaps
-from seqsure.pool.pileup import DELETED, LONGEST_DELETION, SLOT_OF_LETTER, SLOTS, count_bases
+from seqsure.pool.pileup import DELETED, LONGEST_DELETION, SLOT_OF_LETTER, SLOTS, count_bases, sum_strands
 from seqsure.pool.reads import PoolReads
 from seqsure.pool.study import Pool, Settings
 from seqsure.pool.windows import MARGIN, Window
@@ -30,6 +30,8 @@ class Counts:
     own: Bools  # the positions that this window answers for
     reads: list[PoolReads]
     slots: Ints  # pools x positions x strands x SLOTS
+    bases: Ints  # positions x pools x bases
+    depths: Ints  # positions x pools
     indels: list[Ints]
     min_quality: int
 
@@ -41,27 +43,14 @@ class Counts:
         indels = []
         for pool in pools:
             merge_overlaps(reads[pool], as_samtools=settings.method == "raw")
-            indels.append(count_bases(reads[pool], window.origin, reference, quality, slots[pool]))
+            indels.append(count_bases(reads[pool], window.origin, quality, slots[pool]))
         own = wanted.contains(window.origin + np.arange(window.width))
         own[:MARGIN] = own[-MARGIN:] = False
-        return cls(window.origin, letters, own, reads, slots, indels, quality)
+        return cls(window.origin, letters, own, reads, slots, *sum_strands(slots, reference), indels, quality)
 
     @cached_property
     def reference(self) -> Bytes:
         return SLOT_OF_LETTER[self.letters[: len(self.own)]]
-
-    @cached_property
-    def bases(self) -> Ints:
-        """Positions x pools x bases."""
-        bases = np.empty((len(self.own), len(self.reads), 4), np.int32)
-        for base in range(4):
-            np.add(self.slots[:, :, 0, base], self.slots[:, :, 1, base], out=bases[:, :, base].T)
-        return bases
-
-    @cached_property
-    def depths(self) -> Ints:
-        """Positions x pools."""
-        return np.asarray(sum(self.bases[:, :, base] for base in range(4)))
 
     def observe(self, sites: Records, pools: Sequence[Pool]) -> list[list[Observations]]:
         """For each pool, the observations of each barcode or of the whole."""
@@ -79,9 +68,10 @@ class Counts:
         slots = self.slots.copy()
         for pool, reads in enumerate(self.reads):
             if len(flagged := np.flatnonzero(reads.reads["flag"] & DUPLICATE)):
-                copies = np.zeros_like(slots[pool])
-                count_bases(reads.take(flagged), self.origin, self.reference, self.min_quality, copies)
-                slots[pool] -= copies
+                copies = np.zeros_like(slots[:1])
+                count_bases(reads.take(flagged), self.origin, self.min_quality, copies[0])
+                sum_strands(copies, self.reference)
+                slots[pool] -= copies[0]
         both = slots[:, :, 0] + slots[:, :, 1]
         positions = np.flatnonzero(self.own & both.any(axis=(0, 2)))
         return positions, both[:, positions, : DELETED + 1].transpose(1, 0, 2)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import gammaincinv, ndtr, ndtri, stdtrit
+from scipy.special import expi, gammaincinv, ndtr, ndtri, stdtrit
 
 from seqsure.arrays import Floats
 from seqsure.errors import UsageError
@@ -102,8 +102,7 @@ def expected_power(
 
     def of_t_test(factors: Factors) -> Floats:
         molecules = _depths(design.depth_cv) * design.depth * (1 - factors.duplicate_share)
-        # A Poisson count that is above 0 has about this mean reciprocal.
-        per_read = ((molecules + 1) / (molecules**2 + 1)).mean() * (1 + factors.copies_cv**2)
+        per_read = _mean_reciprocal(molecules) * (1 + factors.copies_cv**2)
         pooling = _pooling(n[1], (1 + factors.share_cv**2) * (1 + (factors.amplification_cv or 0) ** 2))
         variance = p * (1 - p) * (pooling + (1 - pooling) * per_read) + _errors(p, n[2], factors)
         return power(variance, 2 * design.pools - 2)
@@ -151,6 +150,13 @@ def _depths(depth_cv: float) -> Floats:
     """Equally likely multiples of the mean depth."""
     shape = max(depth_cv, 1e-3) ** -2
     return np.asarray(gammaincinv(shape, _DEPTH_QUANTILES) / shape)
+
+
+def _mean_reciprocal(means: Floats) -> float:
+    """Of the Poisson counts with these means that are above 0."""
+    small = np.clip(means, 1e-6, 500)  # beyond which exp overflows, and the reciprocal of the mean will do
+    sums = np.exp(-small) * (expi(small) - np.euler_gamma - np.log(small)) * small / np.maximum(means, small)
+    return float(sums.sum() / -np.expm1(-small).sum())
 
 
 def _pooling(size: Floats, unevenness: float) -> Floats:

@@ -159,6 +159,8 @@ def _screen(
     in_one = limit - math.log(pools)
     for position in range(len(possible)):
         base, shown = reference[position], 0
+        if _most_other_reads(counts[position], base) < LEAST_READS:
+            continue
         for allele in range(4):
             sums[0, allele] = sums[1, allele] = 0
         for pool in range(pools):
@@ -174,6 +176,15 @@ def _screen(
             shown += sums[0, allele] >= LEAST_READS
             possible[position] |= _is_unlikely(sums[0, allele], sums[1, allele], shape, limit)
         possible[position] |= base == UNKNOWN and shown > 1
+
+
+@step
+def _most_other_reads(counts: Ints, base: int) -> int:
+    """Of any one allele but `base`, over all pools."""
+    a = c = g = t = 0
+    for pool in range(len(counts)):
+        a, c, g, t = a + counts[pool, 0], c + counts[pool, 1], g + counts[pool, 2], t + counts[pool, 3]
+    return max(a * (base != 0), c * (base != 1), g * (base != 2), t * (base != 3))
 
 
 @step

@@ -15,6 +15,7 @@ SHAPE = (
 USUAL_RATES = 5e-5 * 1.6 ** np.arange(REPEAT_CLASSES)  # polymerases slip more in longer repeats
 
 _FLANK = 5  # aligners clip or force a read that ends closer than this to an indel
+_MISREAD_SHARE = 0.1
 _PERIODS = (1, 2, 3, 4)
 _HIGHEST_ERROR_SHARE = 0.2  # more of a site's reads than this are a true indel
 
@@ -59,6 +60,7 @@ def indel_sites(
     chances = chance_as_errors(counts[..., None], (depths[positions] * rate[:, None])[..., None], SHAPE)[:, 0]
     order = np.lexsort((-counts.sum(axis=1), positions))
     order = order[chances[order] <= threshold]
+    order = order[~_is_misread(positions[order], codes[order], counts.sum(axis=1)[order])]
     places, firsts, row = np.unique(positions[order], return_index=True, return_inverse=True)
     column = 1 + np.arange(len(order)) - firsts[row]
     sites, site_chances, site_rates = (
@@ -79,6 +81,14 @@ def indel_sites(
         )
         sites["before"] = _FLANK
     return sites, site_chances, site_rates
+
+
+def _is_misread(positions: Ints, codes: Ints, reads: Ints) -> Bools:
+    """Insertions that errors could have made of a commoner one of their length, which comes before them."""
+    _, commonest, which = np.unique(
+        positions << LENGTH_BITS | _lengths(codes) * (codes > 0), return_index=True, return_inverse=True
+    )
+    return np.asarray((codes > 0) & (reads < _MISREAD_SHARE * reads[commonest[which]]))
 
 
 def deleted_lengths(sites: Records, reported: Bools) -> Ints:

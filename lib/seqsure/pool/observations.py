@@ -10,7 +10,15 @@ from seqsure.genome.binary import uint8
 from seqsure.genome.fragments import join_fragments
 from seqsure.genome.reads import base_code, consumes_read, consumes_reference, operation
 from seqsure.kernels import kernel, step
-from seqsure.pool.pileup import AS_REFERENCE, NO_INDEL, SLOT_OF_CODE, UNKNOWN, indel_after, is_match
+from seqsure.pool.pileup import (
+    AS_REFERENCE,
+    LENGTH_BITS,
+    NO_INDEL,
+    SLOT_OF_CODE,
+    UNKNOWN,
+    indel_after,
+    is_match,
+)
 from seqsure.pool.reads import PoolReads
 
 QUALITIES = 64  # higher ones, which only overlapping mates reach, count as the highest
@@ -141,6 +149,9 @@ def _allele(data: Bytes, read: np.void, base: int, indel: int, site: np.void) ->
     if before >= site["before"] and after >= site["after"]:
         for allele in range(4):
             if site["indels"][allele] == indel:
+                return allele
+        for allele in range(4 if indel > 0 else 0):  # an inserted base was misread
+            if site["indels"][allele] > 0 and (site["indels"][allele] ^ indel) % (1 << LENGTH_BITS) == 0:
                 return allele
     return UNKNOWN
 

@@ -6,12 +6,14 @@ disagree, the better keeps 0.8 of its own. The other gets 0, and a hash of the n
 
 import numpy as np
 
-from seqsure.arrays import Bytes, Ints, Records
+from seqsure.arrays import Bools, Bytes, Ints, Records
 from seqsure.genome.binary import uint8
 from seqsure.genome.fragments import join_fragments
 from seqsure.genome.reads import (
     MATE_UNMAPPED,
+    PAIRED,
     PROPER_PAIR,
+    SUPPLEMENTARY,
     base_code,
     consumes_read,
     consumes_reference,
@@ -21,16 +23,36 @@ from seqsure.kernels import kernel, step
 from seqsure.pool.reads import PoolReads
 
 _HIGHEST_SUM = 200
+_NAME_SLOTS = 1 << 17
 _WORD = 0xFFFFFFFF
 _MOST_PARTS = 64  # alignments of one fragment that are compared with each other, so that time stays linear
 
 
 def merge_overlaps(reads: PoolReads, as_samtools: bool) -> None:
     """samtools compares each record with at most one other, so it may count a supplementary one again."""
+    suspects = np.zeros(len(reads), np.bool_)
+    _find_suspects(reads.reads, reads.identities, np.zeros(_NAME_SLOTS, np.bool_), suspects)
+    reads = reads.take(np.flatnonzero(suspects))  # which share their bytes with the others
     fragments, fragment_of, _ = join_fragments(reads.identities)
     if len(fragments) < len(reads):
         latest = np.full(len(fragments), -1, np.int32)
         _merge(reads.data, reads.reads, fragment_of, latest, np.empty(len(reads), np.int32), as_samtools)
+
+
+@kernel
+def _find_suspects(reads: Records, identities: Records, names: Bools, suspects: Bools) -> None:
+    """Mark every record of each fragment that could overlap itself, and by chance a few others."""
+    for index in range(len(reads)):
+        read = reads[index]
+        reaches_mate = read["position"] <= read["mate_position"] < read["end"]
+        if (
+            reaches_mate
+            or read["flag"] & SUPPLEMENTARY
+            or (read["flag"] & PAIRED and read["mate_position"] < 0)
+        ):
+            names[np.uint64(identities[index]["name"]) % np.uint64(_NAME_SLOTS)] = True
+    for index in range(len(reads)):
+        suspects[index] = names[np.uint64(identities[index]["name"]) % np.uint64(_NAME_SLOTS)]
 
 
 @kernel

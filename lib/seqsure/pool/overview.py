@@ -37,12 +37,12 @@ class Overview:
 
     @classmethod
     def of(cls, counts: Counts, calls: Calls) -> "Overview":
-        depths, values = counts.depths[counts.own], calls.estimates
+        depths, values = counts.depths.compress(counts.own, axis=0), calls.estimates
         site, pool, allele = np.nonzero(calls.reported[:, None] & (values.low > 0))
         bins = np.minimum(values.frequency[site, pool, allele] * SPECTRUM_BINS, SPECTRUM_BINS - 1).astype(int)
         spectrum = np.bincount(pool * SPECTRUM_BINS + bins, minlength=depths.shape[1] * SPECTRUM_BINS)
         return cls(
-            positions=int(depths.any(axis=1).sum()),
+            positions=int(np.count_nonzero(np.einsum("sp->s", depths))),
             sites=len(calls),
             indels=int(calls.is_indel.sum()),
             marked=int(calls.marks.any(axis=1).sum()),

@@ -24,13 +24,14 @@ LONGEST_DELETION = 50
 LONGEST_INSERTION = 28  # with its length, it fits in one number
 NO_INDEL, OTHER_INDEL = 0, -LONGEST_DELETION - 1
 LENGTH_BITS = 6
+_TILE = 64  # positions, whose counts in every pool stay in the cache while they are turned around
 
 SLOT_OF_LETTER = np.full(256, UNKNOWN, np.uint8)
 SLOT_OF_LETTER[list(BASES.encode())] = range(4)
 SLOT_OF_CODE = np.append(AS_REFERENCE, SLOT_OF_LETTER[list(BASE_LETTERS[1:].encode())]).astype(np.uint8)
 
 
-def count_bases(reads: PoolReads, origin: int, reference: Bytes, min_quality: int, counts: Ints) -> Ints:
+def count_bases(reads: PoolReads, origin: int, min_quality: int, counts: Ints) -> Ints:
     """Add to `counts`, which is positions x strands x SLOTS from the place `origin` on.
 
     Returns the position of the base before each indel, and the indel's code, as two columns.
@@ -39,7 +40,6 @@ def count_bases(reads: PoolReads, origin: int, reference: Bytes, min_quality: in
     indels = np.empty((int(reads.reads["operations"].sum()) - len(reads), 2), np.int64)
     spans = (reads.starts - origin, np.minimum(reads.ends - origin, len(counts)))
     found = _count(reads.data, reads.reads, *spans, slots, counts.reshape(-1), indels)
-    _credit_reference(counts, reference)
     return indels[:found]
 
 
@@ -127,8 +127,29 @@ def _add(counts: Ints, cell: int, slots: Bytes, quality: int, code: int) -> None
     counts[np.uint64(cell + uint8(slots, quality << 4 | code))] += 1
 
 
-def _credit_reference(counts: Ints, reference: Bytes) -> None:
-    """A base written as "=" is the reference's."""
-    if counts[:, :, AS_REFERENCE].any():
-        counts[np.arange(len(counts)), :, reference[: len(counts)]] += counts[:, :, AS_REFERENCE]
-        counts[:, :, AS_REFERENCE] = 0
+def sum_strands(slots: Ints, reference: Bytes) -> tuple[Ints, Ints]:
+    """From pools x positions x strands x SLOTS, the bases and the depth of each position and pool.
+
+    A base written as "=" is the reference's, and is moved to that slot.
+    """
+    pools, positions = slots.shape[:2]
+    bases, depths = np.empty((positions, pools, 4), np.int32), np.empty((positions, pools), np.int32)
+    _sum_strands(slots, reference, bases, depths)
+    return bases, depths
+
+
+@kernel
+def _sum_strands(slots: Ints, reference: Bytes, bases: Ints, depths: Ints) -> None:
+    for first in range(0, len(bases), _TILE):
+        for pool in range(len(slots)):
+            for position in range(first, min(first + _TILE, len(bases))):
+                own, at = slots[pool, np.uint64(position)], np.uint64(position)
+                for strand in range(2):
+                    if own[strand, AS_REFERENCE]:
+                        own[strand, reference[at]] += own[strand, AS_REFERENCE]
+                        own[strand, AS_REFERENCE] = 0
+                depth = 0
+                for base in range(4):
+                    bases[at, pool, base] = count = own[0, base] + own[1, base]
+                    depth += count
+                depths[at, pool] = depth

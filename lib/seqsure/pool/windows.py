@@ -21,6 +21,7 @@ _LONGEST_MATE = 320  # `raw` pairs records as samtools does, for which it must s
 _BYTES_AT_ONCE = 8 << 20  # of new reads in a window, over all files
 _LEAST_BYTES = 1 << 20  # for one file: below this, Python's overhead would show
 _MOST_NEW_BYTES = 32 << 20
+_HEAVY_READS = 300_000  # about 60,000x
 _COUNTED_AT_ONCE = 1 << 20  # positions x pools
 _WIDTHS = (4096, 1 << 17)
 _NOWHERE = np.iinfo(np.int64).max - MARGIN
@@ -41,6 +42,11 @@ class Window:
     @property
     def width(self) -> int:
         return self.end - self.start + 2 * MARGIN
+
+    @property
+    def is_heavy(self) -> bool:
+        """Whether one pool is so deep here that two such windows at once would strain memory."""
+        return any(sum(map(len, parts)) > _HEAVY_READS for parts in self.parts)
 
     def reads(self, pool: int) -> PoolReads:
         return gather(self.parts[pool], self.start - self.behind, self.end + MARGIN)
