@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from seqsure.analyses.coverage import fit_library
 from seqsure.coverage.duplicates import true_copies
@@ -119,6 +120,14 @@ def test_a_file_without_duplicates_is_noticed(pilot, samtools, tmp_path):
     assert band.low < 0.8 * told.genome_size < band.high < 0.9 * told.genome_size
     with pytest.raises(UsageError, match="count both reads of a pair"):
         fit_library(tmp_path / "x.bam", Design(sequenced_reads=READS // 2))
+
+
+def test_long_reads_have_no_duplicates_to_lose(tmp_path):
+    starts = np.random.default_rng(6).choice(30_000_000 - 8000, 15_000, replace=False) + 1
+    lines = [f"r{start} 0 chr1 {start} 8000M" for start in starts]
+    forecast = fit_library(write_sam(tmp_path / "x.sam", *lines, "u 4 * 0 *", contigs={"chr1": 30_000_000}))
+    assert (forecast.effort.unit, forecast.library.notes) == ("reads", ())
+    assert forecast.covered(15, [5]).value == pytest.approx(30e6 * stats.poisson.sf(14, 20), rel=0.03)
 
 
 def test_organelle_reads_are_paid_for_but_not_fitted(tmp_path):

@@ -19,6 +19,7 @@ _CHANCE_ERROR = 0.03  # the relative error of the estimate of chance pairs, beyo
 _CROWDED = 0.3  # chance pairs for each fragment, beyond which the histogram cannot be unmixed
 _UNMIXED_UP_TO = 100  # copies; chance does not make larger groups unless they are crowded
 _FEWEST_FRAGMENTS = 2000  # among which the lack of any duplicate suggests that they were removed
+_LONG_READ = 1000  # bases; longer reads are usually of unamplified molecules, and have no duplicates
 _AMPLICON_COPIES = 20  # the typical read of an amplicon shares its ends with at least this many...
 _AMPLICON_SHARE = 0.2  # ...which make up at least this share of the depth where it lies...
 _MOST_AMPLICONS = 50_000  # ...and the largest panels have fewer amplicons than this
@@ -72,12 +73,17 @@ def true_copies(copies: Histogram, chance_pairs: float = 0) -> Copies:
     return DuplicateRate(distinct, copies.total - distinct, noise * (distinct / copies.total) ** 2)
 
 
+def lacks_duplicates(pilot: Pilot) -> bool:
+    """Whether there are none, among reads of a kind that has some."""
+    return not pilot.molecules.pairs and pilot.reads.bases < _LONG_READ * pilot.reads.reads
+
+
 def duplicates_were_removed(pilot: Pilot) -> bool:
     """By the header's word, or because there are none, or far fewer than chance alone would leave."""
     pairs = pilot.molecules.pairs
     if pilot.reads.flagged_duplicates:
         return False
-    none = pairs == 0 and pilot.molecules.total >= _FEWEST_FRAGMENTS
+    none = lacks_duplicates(pilot) and pilot.molecules.total >= _FEWEST_FRAGMENTS
     return pilot.duplicates_removed or none or 4 * pairs + 20 < pilot.chance_pairs
 
 

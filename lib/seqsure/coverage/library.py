@@ -9,6 +9,7 @@ from seqsure.coverage.duplicates import (
     Copies,
     DuplicateRate,
     duplicates_were_removed,
+    lacks_duplicates,
     looks_like_amplicons,
     true_copies,
 )
@@ -124,7 +125,7 @@ def _from_pilot(pilot: Pilot, design: Design) -> Library:
         counted_reads=True,
         left_out={f"{reason}_reads": count for reason, count in reads.left_out.items()},
     )
-    if stripped or (design.sequenced_reads and not pilot.molecules.pairs):
+    if stripped or (design.sequenced_reads and lacks_duplicates(pilot)):
         return _without_duplicates(library, pilot, design)
     if library.effort.basis:
         library = _noting(library, f"The file has no unmapped reads, so figures are in mapped reads; {_ASK}.")
@@ -147,7 +148,7 @@ def _with_duplicates(library: Library, pilot: Pilot, design: Design) -> Library:
         library = _noting(library, f"{note}. They count here, though duplicate removal would drop them.")
     if design.keep_duplicates:
         return library
-    if not pilot.molecules.pairs:
+    if lacks_duplicates(pilot):
         library = _noting(library, f"The file has no duplicates. If they were removed, {_ASK}.")
     if pilot.depth is None:
         return _noting(library, "The histogram was made with --keep-duplicates, so every copy counts.")
