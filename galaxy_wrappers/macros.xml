@@ -16,7 +16,6 @@
             <requirement type="package" version="3.1.2">pandas</requirement>
             <requirement type="package" version="0.24.1">pysam</requirement>
             <requirement type="package" version="1.9.1">python-isal</requirement>
-            <requirement type="package" version="1.9.1">scikit-learn</requirement>
             <requirement type="package" version="1.17.1">scipy</requirement>
         </requirements>
         <required_files>

@@ -8,7 +8,17 @@ import sys
 import yaml
 from bioblend.toolshed import ToolShedInstance
 
-from tests.galaxy.servers import TEST_SECONDS, TOOLS, WRAPPERS, galaxy, requirements, tool_shed, wait_for
+from tests.galaxy.planemo import planemo_test
+from tests.galaxy.servers import (
+    TEST_SECONDS,
+    TOOLS,
+    WORKFLOWS,
+    WRAPPERS,
+    galaxy,
+    requirements,
+    tool_shed,
+    wait_for,
+)
 
 NAMES_ON_PYPI = {"matplotlib-base": "matplotlib", "python-isal": "isal"}
 
@@ -71,8 +81,13 @@ def install_and_test(work, words):
                     tool_id, _, version = tool.rpartition("/")
                     command = ["galaxy-tool-test", "-u", server.url, "-k", server.key, "-a", server.key]
                     command += ["-t", tool_id, "--tool-version", version, "--parallel-tests", "2"]
-                    subprocess.run(command, cwd=work, check=True, timeout=TEST_SECONDS)
-                    print(f"{tool}: passed", flush=True)
+                    done = subprocess.run(
+                        command, cwd=work, capture_output=True, text=True, timeout=TEST_SECONDS
+                    )
+                    print(done.stdout + done.stderr if done.returncode else f"{tool}: passed", flush=True)
+                    done.check_returncode()
+            if not words:  # the workflows' short ids must find the installed tools
+                planemo_test(server, WORKFLOWS[-1:], work)
             assert not list(code.rglob("__pycache__")), "the jobs could write to their code"
         finally:
             subprocess.run(["chmod", "-R", "u+w", code], check=True)

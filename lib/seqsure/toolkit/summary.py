@@ -12,7 +12,7 @@ from typing import Any
 from seqsure import __version__
 from seqsure.report.findings import Findings
 
-_LIBRARIES = ("numpy", "scipy", "pandas", "numba", "pysam", "sklearn")
+_LIBRARIES = ("numpy", "scipy", "pandas", "numba", "pysam")
 
 
 def summarise(
