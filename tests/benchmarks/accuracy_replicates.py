@@ -16,12 +16,14 @@ from sklearn.metrics import adjusted_rand_score
 
 from seqsure.analyses.callsets import load_callsets
 from seqsure.analyses.replicate_compare import compare_models
+from seqsure.analyses.replicates import load_replicates, within
 from seqsure.formats.variants import VariantFile
 from seqsure.replicates import forest, gaussian_mixture, kamila
 from seqsure.replicates.callsets import HOM
 from seqsure.replicates.evidence import ALL_EVIDENCE
 from seqsure.replicates.latent_class import latent_classes
-from seqsure.replicates.merge import MODELS
+from seqsure.replicates.merge import MODELS, merge
+from seqsure.replicates.model import Settings
 from tests.replicates.real_sets import errors_in, real_sets
 from tests.replicates.reference_fits import our_proximities, r_proximities, reference_fits
 from tests.replicates.simulated import Simulated
@@ -50,11 +52,12 @@ PANELS = {
 
 
 def real(folder, seed):
-    """Errors within the confident regions, with every model fitted on all sites."""
+    """Errors within the confident regions, with every model fitted on all sites; the slow forest once."""
     for name, real_set in real_sets(REFERENCE).items():
         for rule in ("category", "genotype"):
             options = {"difficult": real_set.folder / "difficult.bed.gz", "rule": rule, "seed": seed}
-            comparison = compare_models(real_set.vcfs, **real_set.scoring, **options)
+            models = [model for model in MODELS if model != "forest" or rule == "category"]
+            comparison = compare_models(real_set.vcfs, **real_set.scoring, **options, models=models)
             for kind in ("snv", "indel"):
                 if errors := errors_in(comparison, kind):
                     fewer = 1 - errors["auto"] / min(errors.get(model, np.inf) for model in PAPERS)
@@ -79,6 +82,24 @@ def pairs(folder, seed):
             indels = {f"indels: {key}": count for key, count in errors_in(comparison, "indel").items()}
             label = " + ".join(row["callset"] for row in comparison.rows[1:3])
             yield {"set": name, "pair": label, **errors_in(comparison, "snv"), **indels}
+
+
+def real_panels(folder, seed):
+    """The real sets' confident SNVs, merged 50 neighbours at a time; only those that an input has."""
+    for name, real_set in real_sets(REFERENCE).items():
+        loaded = load_replicates(real_set.vcfs, truth=real_set.scoring["truth"])
+        calls, truth = loaded.callsets, (loaded.truth.category * loaded.truth.passed)[0]
+        sites = np.flatnonzero(
+            calls.is_called() & ~calls.is_indel & within(calls, real_set.scoring["regions"])
+        )
+        errors = {"best input": (calls.category != truth)[:, sites].sum(axis=1).min()}
+        for model in QUICK:
+            verdicts = [
+                merge(calls.at(panel), model, Settings()).category
+                for panel in np.array_split(sites, len(sites) // 50)
+            ]
+            errors[model] = np.count_nonzero(np.concatenate(verdicts) != truth[sites])
+        yield {"set": name, "sites": len(sites), **errors}
 
 
 def other_callers(folder, seed):
@@ -210,7 +231,8 @@ def clusters(proximities):
 
 
 STUDIES = {
-    study.__name__: study for study in (real, pairs, other_callers, simulations, panels, fits, forests)
+    study.__name__: study
+    for study in (real, pairs, real_panels, other_callers, simulations, panels, fits, forests)
 }
 
 if __name__ == "__main__":

@@ -187,6 +187,12 @@ def test_three_real_people_are_refused_with_the_evidence(run_tool, reference_dat
     assert records(run_tool("replicate-merge", trio, "--no-identity-check"))
 
 
+def test_a_file_of_other_regions_is_refused(run_tool, separate, tmp_path):
+    other = write_vcf(tmp_path / "other.vcf", *(f"chr9 {at} A C 0/1" for at in range(1, 50)))
+    with pytest.raises(DataError, match="none of the 49 variants of other is in another callset"):
+        run_tool("replicate-merge", *separate, other)
+
+
 def test_the_api_gives_tables(separate):
     result = merge_replicates([str(path) for path in separate])
     table = result.calls()

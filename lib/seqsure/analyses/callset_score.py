@@ -9,8 +9,9 @@ import numpy as np
 
 from seqsure.analyses.callsets import load_callsets
 from seqsure.analyses.replicates import Rows, columns, frame, truth_notes, within
-from seqsure.arrays import Bools, Bytes, Floats
+from seqsure.arrays import Bytes, Floats
 from seqsure.errors import DataError
+from seqsure.formats.bed import read_bed
 from seqsure.formats.callset_text import filter_text, genotype_text, site_columns, write_parts
 from seqsure.formats.detect import sample_names
 from seqsure.formats.tsv import cell, write_table
@@ -101,9 +102,7 @@ def score_callsets(
     calls, true_calls = loaded.callsets.at(scored), loaded.truth.at(scored)
     outcome, rules = outcomes(calls, true_calls), [rule] if rule else RULES
     names = sample_names([Path(WHOLE), *map(Path, strata)])[1:]
-    parts: dict[str, Bools | slice] = {
-        name: within(calls, bed) for name, bed in zip(names, strata, strict=True)
-    }
+    parts = {name: calls.inside(read_bed(Path(bed))) for name, bed in zip(names, strata, strict=True)}
     rows = list(score_rows(calls.names, outcome, {WHOLE: slice(None), **parts}, rules))
     _add_intervals(rows)
 
@@ -114,6 +113,9 @@ def score_callsets(
             for point in curve_rows(outcome[row], score, rules[0])
         ]
 
+    empty = [
+        f"No scored site lies in the stratum {name}." for name, sites in parts.items() if not sites.any()
+    ]
     outside = {"sites outside the regions": len(scored) - len(calls)} if len(calls) < len(scored) else {}
     return Scores(
         rule=rules[0],
@@ -123,7 +125,7 @@ def score_callsets(
         truth=true_calls,
         errors=_error_of_outcome(rules[0]).take(outcome),
         left_out=loaded.left_out | outside,
-        notes=[*loaded.notes, *truth_notes(loaded, regions, targets)],
+        notes=[*loaded.notes, *truth_notes(loaded, regions, targets), *empty],
     )
 
 

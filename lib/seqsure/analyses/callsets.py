@@ -80,7 +80,7 @@ def load_callsets(
     left_out = sum((batch.left_out for file in batches[: len(paths)] for batch in file), Counter[str]())
     may_slide = sum(batch.may_slide for file in batches for batch in file)
     with_blocks = [any(batch.has_reference_records for batch in file) for file in batches[: len(paths)]]
-    callsets, overlap = join_calls(batches, names, dict(table.lengths))
+    callsets, overlap = join_calls(batches, names, dict(table.lengths), threads)
     _check_overlap(overlap, files)
     left_out["calls whose REF contradicts an earlier record's"] = sum(overlap.other_ref)
     for number in np.flatnonzero(with_blocks) if reference_blocks else ():

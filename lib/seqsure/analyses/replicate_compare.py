@@ -91,8 +91,7 @@ def compare_models(
     everything = load_replicates(vcfs, truth=truth, samples=samples, reference=reference, threads=threads)
     counted_sites = called_sites(everything, regions)
     inputs = (counted_sites if fit_in_regions else called_sites(everything, None)).callsets
-    if identity_check:
-        require_one_individual(inputs)
+    doubts = require_one_individual(inputs) if identity_check else []
     chosen = Settings(
         difficult=regions_for(inputs, difficult) if difficult else None, threads=threads, **settings
     )
@@ -100,7 +99,7 @@ def compare_models(
     counter = _Counter(counted_sites.callsets, true_calls, rule)
 
     rows = [*counter.truth_rows(), *counter.rows(inputs, "input")]
-    fits, notes = {}, [*everything.notes, *truth_notes(everything, regions)]
+    fits, notes = {}, [*everything.notes, *doubts, *truth_notes(everything, regions)]
     for number, model in enumerate(names := list(dict.fromkeys(models or MODELS))):
         report_progress("Fitting the models", number / len(names))
         try:

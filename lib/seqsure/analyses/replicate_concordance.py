@@ -18,6 +18,7 @@ from seqsure.replicates.concordance import (
     pair_tables,
     precision_rows,
 )
+from seqsure.replicates.evidence import SAMPLE_EVIDENCE
 from seqsure.replicates.identity import Identity, check_identity
 
 if TYPE_CHECKING:
@@ -57,7 +58,9 @@ def measure_concordance(
     threads: int = 2,
 ) -> Concordance:
     """Compare the callsets at the sites, within any `regions`, where one of them has a variant."""
-    everything = load_replicates(vcfs, truth=truth, samples=samples, reference=reference, threads=threads)
+    everything = load_replicates(
+        vcfs, SAMPLE_EVIDENCE, truth=truth, samples=samples, reference=reference, threads=threads
+    )
     loaded = called_sites(everything, regions)
     callsets = loaded.callsets
     pairs, identities = pair_tables(callsets), check_identity(callsets)

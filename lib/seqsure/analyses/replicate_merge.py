@@ -104,8 +104,7 @@ def merge_replicates(
     loaded = called_sites(
         load_replicates(vcfs, samples=samples, reference=reference, threads=threads), regions
     )
-    if identity_check:
-        require_one_individual(loaded.callsets)
+    doubts = require_one_individual(loaded.callsets) if identity_check else []
     hard = regions_for(loaded.callsets, difficult) if difficult else None
     try:
         merged = merge(
@@ -114,4 +113,4 @@ def merge_replicates(
     except UnidentifiableError as error:
         raise DataError(f"{error}; use --model auto") from None
     sample = loaded.samples[0] if len(set(loaded.samples)) == 1 else "merged"
-    return MergeResult(merged, sample, loaded.left_out, [*loaded.notes, *merged.notes])
+    return MergeResult(merged, sample, loaded.left_out, [*loaded.notes, *doubts, *merged.notes])

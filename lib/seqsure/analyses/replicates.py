@@ -12,6 +12,7 @@ from seqsure.arrays import Bools
 from seqsure.errors import DataError, UsageError
 from seqsure.formats.bed import read_bed
 from seqsure.genome.intervals import Regions
+from seqsure.genome.variants import Fields
 from seqsure.replicates.callsets import Callsets
 from seqsure.replicates.evidence import ALL_EVIDENCE
 from seqsure.replicates.identity import check_identity, odd_ones
@@ -21,25 +22,28 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Rows = list[dict[str, Any]]
+_ENOUGH_TO_SHARE = 20  # a callset with this many variants shares some with a true replicate
 
 
 def load_replicates(
     vcfs: Sequence[Path | str],
+    fields: Fields = ALL_EVIDENCE,
     *,
     truth: Path | str | None = None,
     samples: Sequence[str] = (),
     reference: Path | str | None = None,
     threads: int = 1,
 ) -> Loaded:
-    """Two or more callsets with all their evidence."""
-    loaded = load_callsets(
-        vcfs, ALL_EVIDENCE, truth=truth, samples=samples, reference=reference, threads=threads
-    )
+    """Two or more callsets, with a variant among them."""
+    loaded = load_callsets(vcfs, fields, truth=truth, samples=samples, reference=reference, threads=threads)
     if len(loaded.callsets.names) < 2:
         message = "there is only one callset; give a VCF for each replicate, or one with a sample for each"
         raise UsageError(message, parameter="vcfs")
     if not loaded.callsets.is_variant.any():
-        raise DataError("no callset has an SNV or an indel; give the VCFs of a small-variant caller")
+        only = f", only {listed(list(loaded.left_out))}" if loaded.left_out else ""
+        raise DataError(
+            f"no callset has a diploid or haploid SNV or indel{only}; give a germline caller's VCFs"
+        )
     return loaded
 
 
@@ -99,7 +103,8 @@ def truth_notes(loaded: Loaded, regions: Path | str | None, targets: Path | str 
     return notes
 
 
-def require_one_individual(callsets: Callsets) -> None:
+def require_one_individual(callsets: Callsets) -> list[str]:
+    """Refuse callsets of different individuals. Returns a note if there is too little to tell by."""
     identities = check_identity(callsets)
     if odd := odd_ones(callsets.names, identities):
         pair = next(pair for pair in identities if pair.verdict == "different")
@@ -110,6 +115,17 @@ def require_one_individual(callsets: Callsets) -> None:
             f"{pair.first} and {pair.second} are not one individual: {pair.evidence}; "
             f"{remedy}, or give --no-identity-check"
         )
+    matched = {name for pair in identities if pair.verdict == "same" for name in (pair.first, pair.second)}
+    unmatched = [name for name in callsets.names if name not in matched]
+    for name in unmatched:
+        row = callsets.names.index(name)
+        supporters = callsets.supporters[callsets.is_variant[row]]
+        if len(supporters) >= _ENOUGH_TO_SHARE and (supporters == 1 << row).all():
+            raise DataError(
+                f"none of the {len(supporters):,} variants of {name} is in another callset, so it is of "
+                "other regions or another genome build; leave it out, or give --no-identity-check"
+            )
+    return [f"Too few sure SNVs are shared to rule out a swap of {listed(unmatched)}."] if unmatched else []
 
 
 def columns(rows: Rows, names: Sequence[str] = ()) -> dict[str, list[Any]]:

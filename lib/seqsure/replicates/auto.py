@@ -22,7 +22,7 @@ from seqsure.replicates.auto_priors import (
     KINDS,
     CluePrior,
 )
-from seqsure.replicates.callsets import HET, HOM, REF, Callsets
+from seqsure.replicates.callsets import REF, Callsets
 from seqsure.replicates.clues import (
     ALT_OF_CELL,
     BARE_HET,
@@ -42,7 +42,6 @@ from seqsure.replicates.model import Fit, Settings, likelier_zygosity, spread
 _SAMPLE = 100_000  # sites to learn from
 _ROUNDS = 15
 _SITES_AT_ONCE = 100_000
-_CATEGORY_OF_STATE = np.array([REF, REF, HET, HOM])[KIND]
 _PRIOR_READS = 0.4 * priors.STRENGTH * (READS_OF_CELL == 60)
 
 # Extra reads from another copy of a repeat push a true heterozygote's balance up as well as down. Only the
@@ -53,6 +52,7 @@ _DEEPEST_LEVEL = 7  # over 2.5 times, where most reads are another copy's: the d
 _USUALLY_SWAMPED = 0.03  # the share assumed of a panel, or where depth is too uneven to tell
 _SWAMPED_SCALE = 0.015  # the share at which artefacts' odds fall by e; chosen on real truth sets
 _LEAST_TRUST = 0.005
+_LINGERING_DOUBT = 0.3  # in real truth sets, from a seventh to a third of such sites are false all the same
 
 
 class _Tables(NamedTuple):
@@ -72,17 +72,17 @@ def fit_auto(callsets: Callsets, sites: Ints, settings: Settings) -> Fit:
     tables, balances = _learn(seen)
     swamped = _swamped_share(seen)
     trust = max(float(np.exp(-swamped / _SWAMPED_SCALE)), _LEAST_TRUST)
-    # A call that no evenly deep callset makes, where there are such callsets, has no benefit of the doubt.
-    doubted = slice(UNKNOWN + seen.levels[DEPTH].any(), None)
-    tables.levels[DEPTH, doubted, KIND == ARTEFACT] *= trust
-    tables.levels[DEPTH, _DEEPEST_LEVEL, KIND == ARTEFACT] *= trust
+    trust_by_depth = np.where(np.arange(LEVELS) == _DEEPEST_LEVEL, trust**2, trust)
+    if seen.levels[DEPTH].any():  # a call that no evenly deep callset makes has no benefit of the doubt
+        trust_by_depth[UNKNOWN] = 1
 
     posterior = np.empty((3, len(sites)), np.float32)
     category = np.empty(len(sites), np.uint8)
 
     def judge(start: int) -> None:
         part = slice(start, start + _SITES_AT_ONCE)
-        posterior[:, part] = _by_category(_posterior(tables, clues.reads[part], clues.levels[:, part]))
+        by_state = _posterior(tables, clues.reads[part], clues.levels[:, part])
+        posterior[:, part] = _by_category(by_state, trust_by_depth[clues.levels[DEPTH, part]])
         zygosity = likelier_zygosity(posterior[:, part], callsets.state.take(sites[part], axis=1))
         category[part] = np.where(posterior[REF, part] > 0.5, REF, zygosity)
 
@@ -113,7 +113,7 @@ def _maximise(counts: _Tables, clue_priors: list[CluePrior]) -> tuple[_Tables, l
     reads = np.empty_like(counts.reads)
     balances: list[tuple[float, float]] = []
     for state, (kind, context) in enumerate(zip(KIND.tolist(), CONTEXT.tolist(), strict=True)):
-        choices, log_chances = priors.read_tables(kind, context == 0)
+        choices, log_chances = priors.read_tables(kind, context)
         fits = log_chances @ (counts.reads[:, state] + _PRIOR_READS * np.exp(log_chances[0]))
         if kind == HOMOZYGOUS and context > 0:
             impurity = max(priors.USUAL_IMPURITY, 2 * (1 - balances[state - context][0]))
@@ -161,9 +161,12 @@ def _posterior(tables: _Tables, reads: Ints, levels: Bytes) -> Floats:
     return posterior
 
 
-def _by_category(posterior: Floats) -> Floats:
-    by_category: Floats = (np.arange(3)[:, None] == _CATEGORY_OF_STATE).astype(float) @ posterior.T
-    return by_category
+def _by_category(by_state: Floats, trust: Floats) -> Floats:
+    """Artefacts' odds are multiplied by `trust`, but a site kept on that account is not said to be sure."""
+    noise, artefact, het, hom = (np.arange(len(KINDS))[:, None] == KIND).astype(float) @ by_state.T
+    false, true = noise + trust * artefact, het + hom + 1e-300
+    false = np.maximum(false / (false + true), _LINGERING_DOUBT * (noise + artefact))
+    return np.array([false, (1 - false) * het / true, (1 - false) * hom / true])
 
 
 @kernel

@@ -46,14 +46,17 @@ _REPORT_STRENGTH = np.array(
 MOST_CONFUSION = 0.01  # of zygosity at clean sites, by a callset that gives no reads
 
 # The beta-binomial means and correlations of alternate reads that a fit chooses from; the first is the prior.
-_ARTEFACT_BALANCE = (0.25, 0.15, 0.2), (0.05, 0.01, 0.02)
-_BALANCE = {  # by kind, and whether the context is clean
-    (ARTEFACT, True): _ARTEFACT_BALANCE,
-    (ARTEFACT, False): _ARTEFACT_BALANCE,
-    (HETEROZYGOUS, True): ((0.49, 0.44, 0.46, 0.48, 0.5), (0.005, 0.001, 0.002, 0.01, 0.02)),
-    (HETEROZYGOUS, False): ((0.48, 0.5), (0.02, 0.005, 0.01, 0.05, 0.1, 0.15)),
-    (HOMOZYGOUS, True): ((0.995, 0.88, 0.91, 0.94, 0.96, 0.98, 0.99, 0.998), (0.02, 0.002, 0.01, 0.05)),
-    (HOMOZYGOUS, False): ((0.98, 0.85, 0.88, 0.91, 0.94, 0.96, 0.99, 0.995), (0.05, 0.002, 0.01, 0.02)),
+_BALANCE: dict[int, list[tuple[tuple[float, ...], tuple[float, ...]]]] = {  # for each kind, in each context
+    ARTEFACT: [((0.25, 0.15, 0.2), (0.05, 0.01, 0.02))] * 3,
+    HETEROZYGOUS: [
+        ((0.49, 0.44, 0.46, 0.48, 0.5), (0.005, 0.001, 0.002, 0.01, 0.02)),
+        ((0.48, 0.5), (0.02, 0.005, 0.01, 0.05, 0.1, 0.15)),
+        ((0.48, 0.5), (0.1, 0.005, 0.01, 0.02, 0.05, 0.15)),
+    ],
+    HOMOZYGOUS: [
+        ((0.995, 0.88, 0.91, 0.94, 0.96, 0.98, 0.99, 0.998), (0.02, 0.002, 0.01, 0.05)),
+        *[((0.98, 0.85, 0.88, 0.91, 0.94, 0.96, 0.99, 0.995), (0.05, 0.002, 0.01, 0.02))] * 2,
+    ],
 }
 # Homozygotes in hard places may show twice the reference reads that clean ones do, or this share. With more
 # freedom they would swallow the heterozygotes of collapsed repeats.
@@ -82,12 +85,12 @@ def clue_priors(levels: Bytes, weight: Floats) -> list[CluePrior]:
 
 
 @cache
-def read_tables(kind: int, clean: bool) -> tuple[list[tuple[float, float]], Floats]:
+def read_tables(kind: int, context: int) -> tuple[list[tuple[float, float]], Floats]:
     """A state's possible (mean, correlation), and under each the log probability of each cell of reads."""
     if kind == NOISE:
         chance = _NOISE_DECAY**ALT_OF_CELL
         return [(np.nan, np.nan)], np.log(chance / np.bincount(READS_OF_CELL, chance)[READS_OF_CELL])[None]
-    choices = list(product(*_BALANCE[kind, clean]))
+    choices = list(product(*_BALANCE[kind][context]))
     return choices, np.array([_given_a_call(_beta_binomial(*choice)) for choice in choices])
 
 

@@ -65,8 +65,11 @@ def extract_calls(variants: Variants, samples: Ints, fetch: Fetch | None) -> Cal
     edits = normalise.split_alleles(variants, np.flatnonzero(wanted & (kinds == normalise.SEQUENCE)))
     if fetch:
         edits = normalise.left_align(edits, variants, fetch)
-    edits = edits[np.argsort(variants.record_of_allele[edits.allele] << 32 | edits.position, kind="stable")]
+    place = variants.record_of_allele[edits.allele] << 32 | edits.position
+    if (place[1:] < place[:-1]).any():
+        edits = edits[np.argsort(place, kind="stable")]
     record, is_indel = variants.record_of_allele[edits.allele], edits.is_indel
+    indels = edits[np.flatnonzero(is_indel)]
     key, code = (
         site_keys(variants.contig[record], edits.position) | is_indel,
         allele_codes(edits.ref, edits.alt),
@@ -87,9 +90,9 @@ def extract_calls(variants: Variants, samples: Ints, fetch: Fetch | None) -> Cal
         flags=flags,
         evidence=evidence,
         annotations=annotated,
-        indels=(chain([edits.ref[is_indel]]), chain([edits.alt[is_indel]])),
+        indels=(chain([indels.ref]), chain([indels.alt])),
         left_out=Counter(left_out),
-        may_slide=0 if fetch else int(np.count_nonzero(edits.may_slide)),
+        may_slide=0 if fetch else int(np.count_nonzero(indels.may_slide)),
         has_genotypes=bool(variants.ploidy.any()),
         has_reference_records=reference_records > 0,
     )
@@ -107,6 +110,8 @@ def _evidence(
     evidence = {name: values.take(samples, axis=1).astype(np.float32) for name, values in of_samples.items()}
     if "AD" not in variants.format:
         return evidence, {"QUAL": variants.quality[record].clip(0, 1e9).astype(np.float32)}
+    if "QD" not in variants.info:
+        return evidence, {}
     carries, ones = flags & ON_BOTH > 0, np.ones(len(samples), np.float32)
     alt, depth = (np.where(carries, evidence[name], 0) @ ones for name in ("alt_reads", "depth"))
     return evidence, annotations(variants, record, alt, depth)

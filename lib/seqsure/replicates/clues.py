@@ -67,15 +67,8 @@ def gather_clues(callsets: Callsets, sites: Ints) -> Clues:
         reads,
     )
 
-    depths = [
-        (
-            depth,
-            _usual(seen, sample_weight),
-            _usual(seen, sample_weight, 0.75) / _usual(seen, sample_weight, 0.25),
-        )
-        for depth, seen in zip(callsets.evidence["depth"], sampled.evidence["depth"].clip(1), strict=True)
-    ]
-    even = [(depth, usual) for depth, usual, unevenness in depths if unevenness <= _EVEN_SPREAD]
+    depths = zip(callsets.evidence["depth"], sampled.evidence["depth"].clip(1), strict=True)
+    even = [(depth, _usual(seen, sample_weight)) for depth, seen in depths if _is_even(seen, sample_weight)]
     mapping = zip(callsets.annotations["MQ"], sampled.annotations["MQ"].clip(1), strict=True)
     levels[DEPTH] = _level(even, sites, DEPTH_EDGES)
     levels[MAPPING] = _level(
@@ -99,6 +92,12 @@ def _usual(values: Floats, weight: Floats, quantile: float = 0.5) -> float:
     if not len(known):
         return np.nan
     return float(np.quantile(values[known], quantile, weights=weight[known], method="inverted_cdf"))
+
+
+def _is_even(depth: Floats, weight: Floats) -> bool:
+    """Whether a callset covers most of the sites, to about one depth, as a genome's does."""
+    covers = weight[~np.isnan(depth)].sum() >= weight.sum() / 2
+    return bool(covers and _usual(depth, weight, 0.75) <= _EVEN_SPREAD * _usual(depth, weight, 0.25))
 
 
 def _shared_reads(callsets: Callsets) -> float:

@@ -18,6 +18,7 @@ ALL_EVIDENCE = Fields(
     info={key: 1 for keys in ANNOTATIONS.values() for key in keys} | {"DP4": 4, "RAW_MQandDP": 2},
     format=dict.fromkeys(["AD", "AO", "AF"], PER_ALLELE) | dict.fromkeys(["DP", "RD", "GQ"], 1),
 )
+SAMPLE_EVIDENCE = Fields(info={"DP4": 4}, format=ALL_EVIDENCE.format)
 QUALITY_ONLY = Fields(format={"GQ": 1})
 # A heterozygote with more of one allele than this has had its other allele split off into another record.
 _LONE_ALLELE_SHARE = 0.85

@@ -13,6 +13,7 @@ UNKNOWN = NO_CALL  # a fourth response, when a missing record is not taken for r
 SMALLEST_CLUSTER = 0.001  # the paper's least share of sites for a cluster to count as found
 _FALSE_BALANCE = 0.35  # a cluster of heterozygotes with a lower mean balance than this is of false calls
 _FALSE_SUPPORT = 0.75  # as is one whose share of variant calls is below this share of the best cluster's
+_SOLID_SHARE = 0.15  # but not the one with most balanced, agreed heterozygotes, if they are this share of it
 _SITES_PER_PARAMETER = 2
 
 
@@ -103,7 +104,12 @@ def name_clusters(membership: Floats, features: Features, settings: Settings) ->
     support = (het + hom) / np.maximum(ref + het + hom, 1e-300)
     false = support < _FALSE_SUPPORT * support.max()
     if "AB" in features.covariates:
-        false |= (het >= hom) & (membership @ features.covariates["AB"] < _FALSE_BALANCE * sizes)
+        balance = features.covariates["AB"]
+        false |= (het >= hom) & (membership @ balance < _FALSE_BALANCE * sizes)
+        solid = membership @ (
+            ((features.responses == HET).mean(axis=0) > 0.5) & (np.abs(balance - 0.5) < 0.1)
+        )
+        false &= (solid < solid.max()) | (solid < _SOLID_SHARE * sizes)
     return np.where(false, REF, np.where(hom > het, HOM, HET))
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise, permutations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from seqsure.arrays import Bools, Bytes, Floats, Ints
 from seqsure.errors import DataError
 from seqsure.genome.strings import Strings, chain
 from seqsure.kernels import kernel, step
+from seqsure.parallel import ordered_map
 from seqsure.replicates.calls import CALLED, FAILED, HAPLOID, ON_BOTH, PHASED, Calls
 from seqsure.replicates.callsets import ABSENT, HET, HOM, NO_CALL, REF, Callsets, Catalogue
 
@@ -36,74 +38,100 @@ class _Genotypes(NamedTuple):
     source: Ints
 
 
+class _Numbered(NamedTuple):
+    site: Ints  # of each row
+    allele: Bytes  # of each row at its site; 0 if its REF contradicts an earlier row's
+    key: Ints  # of each site, like the next two
+    first_row: Ints
+    first_allele: Ints
+    allele_code: Ints
+
+
 def join_calls(
-    files: Sequence[list[Calls]], names: Sequence[Sequence[str]], contigs: Mapping[str, int | None]
+    files: Sequence[list[Calls]],
+    names: Sequence[Sequence[str]],
+    contigs: Mapping[str, int | None],
+    threads: int = 1,
 ) -> tuple[Callsets, Overlap]:
     """Join batches whose keys number contigs as `contigs` does. The lists are emptied, to free their memory.
 
     A call whose REF contradicts an earlier file's is left out.
     """
-    batches = [batch for file in files for batch in file]
-    key, code, ref_base = (
-        np.concatenate([getattr(b, name) for b in batches]) for name in ("key", "code", "ref_base")
-    )
-    bounds = np.cumsum([0, *(sum(len(batch.key) for batch in file) for file in files)])
-    site, allele = np.empty(len(key), np.int32), np.empty(len(key), np.uint8)
-    first_row, first_allele, allele_code = np.empty((3, len(key)), np.int64)
-    order = np.argsort(key, kind="stable")
-    sites, alleles = _number(order, key, code, ref_base, site, allele, first_row, first_allele, allele_code)
-    if sites < 0:
-        raise DataError(
-            f"a site has more than {MOST_ALLELES} alleles; keep only the samples of one individual"
-        )
-
-    shape = (sum(map(len, names)), sites)
+    catalogue = _catalogue([batch for file in files for batch in file])
+    rows = _numbered([batch for file in files for batch in file], threads)
+    shape = (sum(map(len, names)), len(rows.key))
     callsets = Callsets(
         names=tuple(name for of_file in names for name in of_file),
         files=tuple(number for number, of_file in enumerate(names) for _ in of_file),
         contigs=contigs,
-        key=key[first_row[:sites]],
-        first_allele=first_allele[:sites].astype(np.int32),
-        allele_code=allele_code[:alleles].copy(),
-        catalogue=_catalogue(batches),
+        key=rows.key,
+        first_allele=rows.first_allele,
+        allele_code=rows.allele_code,
+        catalogue=catalogue,
         state=np.full(shape, ABSENT, np.uint8),
         passed=np.ones(shape, np.bool_),
         haploid=np.zeros(shape, np.bool_),
         low_allele=np.zeros(shape, np.uint8),
         high_allele=np.zeros(shape, np.uint8),
-        evidence={name: np.empty(shape, np.float32) for name in batches[0].evidence},
-        annotations={name: np.empty((len(files), sites), np.float32) for name in batches[0].annotations},
+        evidence={name: np.empty(shape, np.float32) for name in files[0][0].evidence},
+        annotations={name: np.empty((len(files), shape[1]), np.float32) for name in files[0][0].annotations},
     )
+    bounds = np.cumsum([0, *(sum(len(batch.key) for batch in file) for file in files)])
     spans = [slice(start, end) for start, end in pairwise(bounds)]
     overlap = Overlap(
         shared=[
-            int(np.count_nonzero(first_row[site[span]] < span.start)) if span.start else 0 for span in spans
+            0,
+            *(int(np.count_nonzero(rows.first_row[rows.site[span]] < span.start)) for span in spans[1:]),
         ],
-        other_ref=[int(np.count_nonzero(allele[span] == 0)) for span in spans],
+        other_ref=[int(np.count_nonzero(rows.allele[span] == 0)) for span in spans],
     )
-    del batches, key, code, order, first_row, first_allele, allele_code
     for number, (file, span) in enumerate(zip(files, spans, strict=True)):
-        _place(file, number, site[span], allele[span], callsets)
+        place = partial(_place, file, number, rows.site[span], rows.allele[span], callsets)
+        list(ordered_map(place, range(len(names[number])), threads))
         file.clear()
     return callsets, overlap
 
 
-def _place(file: Sequence[Calls], number: int, site: Ints, allele: Bytes, callsets: Callsets) -> None:
-    """Fill in the callsets of one file."""
-    source = np.empty(len(callsets), np.int32)
-    for sample, row in enumerate(np.flatnonzero(np.array(callsets.files) == number)):
-        columns = callsets.state, callsets.passed, callsets.haploid, callsets.low_allele, callsets.high_allele
-        out = _Genotypes(*(column[row] for column in columns), source=source)  # type: ignore[misc]
-        source.fill(-1)
-        _genotype(site, allele, np.concatenate([batch.flags[:, sample] for batch in file]), out)
-        for name, values in callsets.evidence.items():
-            _gather([batch.evidence[name][:, sample] for batch in file], source, values[row])
-    for name, values in callsets.annotations.items():  # every sample has a source wherever the file has a row
+def _numbered(batches: Sequence[Calls], threads: int) -> _Numbered:
+    def column(name: str) -> Any:
+        return np.concatenate([getattr(batch, name) for batch in batches])
+
+    key, code, ref_base = ordered_map(column, ("key", "code", "ref_base"), threads)
+    types = np.int32, np.uint8, np.int64, np.int32, np.int32, np.int64
+    out = _Numbered._make(np.empty(len(key), dtype) for dtype in types)  # what stays unused takes no memory
+    sites, alleles = _number(np.argsort(key, kind="stable"), key, code, ref_base, out)
+    if sites < 0:
+        raise DataError(
+            f"a site has more than {MOST_ALLELES} alleles; keep only the samples of one individual"
+        )
+    return _Numbered(
+        *out[:2], out.key[:sites], out.first_row[:sites], out.first_allele[:sites], out.allele_code[:alleles]
+    )
+
+
+def _place(
+    file: Sequence[Calls], number: int, site: Ints, allele: Bytes, callsets: Callsets, sample: int
+) -> None:
+    """Fill in one callset of a file."""
+    row, source = callsets.files.index(number) + sample, np.full(len(callsets), -1, np.int32)
+    columns = callsets.state, callsets.passed, callsets.haploid, callsets.low_allele, callsets.high_allele
+    out = _Genotypes(*(column[row] for column in columns), source=source)  # type: ignore[misc]
+    _genotype(site, allele, np.concatenate([batch.flags[:, sample] for batch in file]), out)
+    for name, values in callsets.evidence.items():
+        _gather([batch.evidence[name][:, sample] for batch in file], source, values[row])
+    for name, values in callsets.annotations.items() if sample == 0 else ():  # any sample has every source
         _gather([batch.annotations[name] for batch in file], source, values[number])
 
 
 def _gather(parts: Sequence[Floats], source: Ints, out: Floats) -> None:
-    np.concatenate([*parts, np.full(1, np.nan, np.float32)]).take(source, out=out, mode="wrap")
+    _take(np.concatenate([*parts, np.full(1, np.nan, np.float32)]), source, out)
+
+
+@kernel
+def _take(values: Floats, source: Ints, out: Floats) -> None:
+    """numpy's own would first copy `source` to 64 bits."""
+    for site in range(len(source)):
+        out[site] = values[source[site]]
 
 
 def _catalogue(batches: Sequence[Calls]) -> Catalogue:
@@ -114,33 +142,23 @@ def _catalogue(batches: Sequence[Calls]) -> Catalogue:
 
 
 @kernel
-def _number(
-    order: Ints,
-    key: Ints,
-    code: Ints,
-    ref_base: Bytes,
-    site: Ints,
-    allele: Bytes,
-    first_row: Ints,
-    first_allele: Ints,
-    allele_code: Ints,
-) -> tuple[int, int]:
-    """Give each row its site and its allele there (0 if its REF is another). Returns the count of each."""
-    sites = alleles = 0
+def _number(order: Ints, key: Ints, code: Ints, ref_base: Bytes, out: _Numbered) -> tuple[int, int]:
+    """Returns the counts of sites and of alleles."""
+    sites = alleles = first = base = 0
     for row in order:
-        if sites == 0 or key[row] != key[first_row[sites - 1]]:
-            first_row[sites], first_allele[sites] = row, alleles
-            sites += 1
-        site[row], allele[row] = sites - 1, 0
-        if ref_base[row] != ref_base[first_row[sites - 1]]:
+        if sites == 0 or key[row] != out.key[sites - 1]:
+            out.key[sites], out.first_row[sites], out.first_allele[sites] = key[row], row, alleles
+            sites, first, base = sites + 1, alleles, int(ref_base[row])
+        out.site[row], out.allele[row] = sites - 1, 0
+        if ref_base[row] != base:
             continue
-        found = first_allele[sites - 1]
-        while found < alleles and allele_code[found] != code[row]:
+        found = first
+        while found < alleles and out.allele_code[found] != code[row]:
             found += 1
-        if found - first_allele[sites - 1] >= MOST_ALLELES:
+        if found - first >= MOST_ALLELES:
             return -1, -1
-        allele_code[found], alleles = code[row], max(alleles, found + 1)
-        allele[row] = found - first_allele[sites - 1] + 1
+        out.allele_code[found], alleles = code[row], max(alleles, found + 1)
+        out.allele[row] = found - first + 1
     return sites, alleles
 
 

@@ -31,6 +31,7 @@ _TRIAL_ROUNDS, _TRIAL_ROWS = 25, 1000  # every start gets a short trial,
 _FINALISTS, _FINAL_ROWS = 4, 5000  # the best go on to converge, and the winner is polished on more
 _SAMPLE = 100_000
 _MOST_ROUNDS = 3000
+_LONGEST_STEP = 5.0  # of a coefficient in a round; Newton's can be vast where classes are well apart
 _TOLERANCE = 1e-10  # of the log-likelihood's relative gain in a round
 
 
@@ -124,7 +125,7 @@ def latent_classes(features: Features, covariates: Sequence[str], seed: int) -> 
         (_climb(trial, state, _TRIAL_ROUNDS) for state in states[1:]), key=_merit, reverse=True
     )
     best = max((_climb(final, state, _MOST_ROUNDS) for state in states[: 1 + _FINALISTS]), key=_merit)
-    best = _climb(rows.sample(_SAMPLE), best, _MOST_ROUNDS)
+    best = _climb(rows.sample(_SAMPLE), _loosened(best), _MOST_ROUNDS)
     if not best.found_three:
         raise no_three_clusters()
 
@@ -132,6 +133,11 @@ def latent_classes(features: Features, covariates: Sequence[str], seed: int) -> 
     coefficients = np.column_stack([best.coefficients[:, 0] - slopes @ centre, slopes])
     coefficients = np.vstack([np.zeros(coefficients.shape[1]), coefficients])
     return _applied(features, tuple(covariates), best.probabilities.transpose(2, 0, 1), coefficients)
+
+
+def _loosened(state: _State) -> _State:
+    """EM never leaves a probability of 0, which a small sample gives to every rare response."""
+    return _State(0.99 * state.probabilities + 0.01 / _LEVELS, state.coefficients / 2)
 
 
 def _merit(state: _State) -> tuple[bool, float]:
@@ -182,7 +188,8 @@ def _climb(rows: _Rows, state: _State, rounds: int) -> _State:
         if gain < _TOLERANCE:
             break
         step = np.linalg.solve(sums.information + ridge, sums.gradient).reshape(2, -1)
-        state = _State((sums.counts + 1e-9) / (sizes + _LEVELS * 1e-9), state.coefficients + step.clip(-5, 5))
+        step /= max(np.abs(step).max() / _LONGEST_STEP, 1)
+        state = _State((sums.counts + 1e-9) / (sizes + _LEVELS * 1e-9), state.coefficients + step)
     return last
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from seqsure.arrays import Bools, Bytes, Floats, Ints
+from seqsure.errors import UsageError
 from seqsure.replicates.callsets import HET, HOM, REF, VARIANT_TYPES, Callsets
 from seqsure.replicates.model import Fit, Model, Settings, UnidentifiableError, likelier_zygosity
 
@@ -116,6 +117,8 @@ def merge(inputs: Callsets, model: str, settings: Settings, min_posterior: float
 
 
 def _model(name: str) -> Model:
+    if name not in MODELS:
+        raise UsageError(f"there is no model {name!r}; choose from {', '.join(MODELS)}", parameter="model")
     module, function = MODELS[name].split(".")
     model: Model = getattr(import_module(f"seqsure.replicates.{module}"), function)
     return model

@@ -1,6 +1,8 @@
 """Scores against truth, in words and in a figure."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from seqsure.replicates.callsets import VARIANT_TYPES
@@ -19,10 +21,27 @@ _MARKERS = "os^D"  # with eight colours, enough for every callset
 _LEAST_SPAN = 0.5  # of an axis of per cents
 
 
-def label(name: str) -> str:
-    """A callset's name for a figure. matplotlib hides a label that starts with an underscore."""
-    short = name if len(name) <= _LONGEST_LABEL else f"{name[:11]}…{name[-12:]}"
-    return f" {short}" if short.startswith("_") else short
+def labeller(names: Sequence[str]) -> Callable[[str], str]:
+    """Shortens these callsets' names for a figure, first by what they all start and end with.
+
+    >>> names = [f"patient 17, second visit, lane {lane}, sorted" for lane in (1, 2)]
+    >>> labeller(names)(names[1]), labeller(names)("merged")
+    ('…2…', 'merged')
+    """
+    start, end = _shared_start(names), _shared_start([name[::-1] for name in names])[::-1]
+
+    def label(name: str) -> str:
+        if len(name) > _LONGEST_LABEL and len(names) > 1:
+            name = "…" * bool(start) + name.removeprefix(start).removesuffix(end) + "…" * bool(end)
+        name = name if len(name) <= _LONGEST_LABEL else f"{name[:11]}…{name[-12:]}"
+        return f" {name}" if name.startswith("_") else name  # matplotlib hides those
+
+    return label
+
+
+def _shared_start(names: Sequence[str]) -> str:
+    shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    return "".join(letters[0] for letters in shared)
 
 
 def style(number: int) -> dict[str, Any]:
@@ -68,7 +87,8 @@ def score_findings(scores: "Scores") -> Findings:
 
 
 def _draw(scores: "Scores", leading: list[dict[str, Any]], figure: "Figure") -> None:
-    panels = figure.subplots(1, 2)
+    figure.set_figwidth(10 + len(scores.calls.names) // 20)
+    panels, label = figure.subplots(1, 2), labeller(scores.calls.names)
     for axes, (kind, noun) in zip(panels, VARIANT_TYPES.items(), strict=True):
         rows = [row for row in leading if row["type"] == kind]
         for number, row in enumerate(rows):
@@ -77,7 +97,7 @@ def _draw(scores: "Scores", leading: list[dict[str, Any]], figure: "Figure") -> 
             ]
             curve = ([100 * point[rate] for point in points] for rate in ("recall", "precision"))
             axes.plot(*curve, color=style(number)["color"], linewidth=1, alpha=0.7)
-            _draw_point(axes, row, number)
+            _draw_point(axes, row, number, label(row["callset"]))
         axes.set(
             title=f"{noun[0].upper()}{noun[1:]}s (points: PASS; lines: by quality)",
             xlabel="Recall (%)",
@@ -92,11 +112,11 @@ def _draw(scores: "Scores", leading: list[dict[str, Any]], figure: "Figure") -> 
     )
 
 
-def _draw_point(axes: "Axes", row: dict[str, Any], number: int) -> None:
+def _draw_point(axes: "Axes", row: dict[str, Any], number: int, label: str) -> None:
     across, up = (
         [[100 * abs(row[rate] - row[f"{rate}_{end}"])] for end in ("low", "high")]
         for rate in ("recall", "precision")
     )
     point = 100 * row["recall"], 100 * row["precision"]
     axes.errorbar(*point, xerr=across, yerr=up, color=style(number)["color"], linewidth=1)
-    axes.plot(*point, linestyle="", label=label(row["callset"]), **style(number))
+    axes.plot(*point, linestyle="", label=label, **style(number))

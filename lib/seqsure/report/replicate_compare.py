@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from seqsure.replicates.callsets import CATEGORIES, VARIANT_TYPES
-from seqsure.report.callset_score import label, rates_in_words, style
+from seqsure.report.callset_score import labeller, rates_in_words, style
 from seqsure.report.findings import Findings
 from seqsure.words import counted, percent
 
@@ -60,12 +60,14 @@ def _errors(row: Row) -> int:
 def _draw(rows: list[Row], noun: str, scored: bool, figure: "Figure") -> None:
     figure.set_size_inches(12 if scored else 10, max(4.5, 0.25 * len(rows)))
     shares, *others = figure.subplots(1, 1 + scored, squeeze=False)[0]
+    label = labeller([row["callset"] for row in rows if row["kind"] == "input"])
+    rows = [row | {"callset": label(row["callset"])} for row in rows]
     start = np.zeros(len(rows))
     for category, colour in zip(CATEGORIES, ("C1", "C5", "C0"), strict=True):
         widths = 100 * np.array([row[category] for row in rows])
         shares.barh(range(len(rows)), widths, left=start, color=colour, label=category)
         start += widths
-    shares.set_yticks(range(len(rows)), [label(row["callset"]) for row in rows])
+    shares.set_yticks(range(len(rows)), [row["callset"] for row in rows])
     shares.set(
         title=f"Categories of the {noun} sites",
         xlabel="% of sites",
@@ -82,7 +84,7 @@ def _draw_scores(axes: "Axes", rows: list[Row]) -> None:
     for kind, look in looks.items():
         for number, row in enumerate(row for row in rows if row["kind"] == kind):
             point = 100 * row["recall"], 100 * row["precision"]
-            axes.plot(*point, linestyle="", markersize=8, label=label(row["callset"]), **style(number) | look)
+            axes.plot(*point, linestyle="", markersize=8, label=row["callset"], **style(number) | look)
     axes.set(title="Against truth (squares are inputs)", xlabel="Recall (%)", ylabel="Precision (%)")
     axes.ticklabel_format(useOffset=False)
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), ncols=1 + len(rows) // 20)

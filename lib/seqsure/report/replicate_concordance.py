@@ -7,7 +7,7 @@ import numpy as np
 
 from seqsure.replicates.callsets import VARIANT_TYPES
 from seqsure.replicates.concordance import intersections
-from seqsure.report.callset_score import label
+from seqsure.report.callset_score import labeller
 from seqsure.report.findings import Findings
 from seqsure.words import listed, percent, short
 
@@ -57,11 +57,11 @@ def concordance_findings(result: "Concordance") -> Findings:
 
 
 def _draw(result: "Concordance", figure: "Figure") -> None:
-    names = [label(name) for name in result.callsets.names]
-    figure.set_size_inches(11, 3.8 + 0.22 * len(names))
+    names = list(map(labeller(result.callsets.names), result.callsets.names))
+    figure.set_size_inches(10.5 + 0.2 * len(names), 3.8 + 0.22 * len(names))
     panels = figure.subplot_mosaic(
         [["bars", "pairs"], ["sets", "pairs"]],
-        width_ratios=[3, 2],
+        width_ratios=[3, 1.8 + 0.08 * len(names)],
         height_ratios=[3, 0.3 + 0.22 * len(names)],
     )
     members, counts = intersections(result.callsets, _MOST_SETS)

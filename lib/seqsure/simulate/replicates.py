@@ -62,6 +62,7 @@ class Replicates:
     alt_reads: Ints
     depth: Ints
     annotations: dict[str, Floats]
+    base_quality: Floats  # of a site's reads, as a multiple of the usual
 
     def write_calls(
         self, path: Path, replicates: Sequence[int], names: Sequence[str] = (), blocks: int = 0
@@ -123,7 +124,7 @@ class Replicates:
         )
         phred = _likelihoods(alt, depth)
         call = phred.argmin(axis=0)
-        quality = (phred[0] * (call > 0)).sum(axis=1) + 0.77
+        quality = ((phred[0] * (call > 0)).sum(axis=1) * self.base_quality[rows] + 0.01).round(2)
         info: list[Strings | str] = ["QD=", format_numbers(quality / (depth * (call > 0)).sum(axis=1), 4)]
         for key, values in self.annotations.items():
             info += [f";{key}=", format_numbers(values[rows], 4)]
@@ -186,6 +187,7 @@ def simulate_replicates(design: Design) -> Replicates:
         alt_reads=rng.binomial(depth, balance),
         depth=depth,
         annotations={key: values.round(2) for key, values in annotations.items()},
+        base_quality=rng.gamma(150, 1 / 150, sites),
     )
 
 
