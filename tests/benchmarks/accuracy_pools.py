@@ -18,11 +18,11 @@ from seqsure.pool.study import Settings
 from tests.pool import counts, public
 from tests.pool.simulated import EVERY_READ, rmse, simulate
 
-HELD_OUT_SEED = 7000  # nothing was tuned on seeds from here up
+HELD_OUT_SEED = 9000  # nothing was tuned on seeds from here up
 REFERENCE = Path(__file__).parents[3] / "shared" / "reference" / "pool"
 FREQUENCIES = {"rare": [0.01, 0.05], "common": np.arange(0.1, 0.95, 0.1)}
-LENGTHS = {100: 30_000, 1000: 10_000, 5000: 5000}
-REPEATS = 3
+LENGTHS = {100: 20_000, 1000: 7000, 5000: 4000}
+REPEATS = 6  # the shares that one pool happens to have move its intervals' rate by 3 points
 
 
 def row(*cells):

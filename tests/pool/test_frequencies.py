@@ -115,6 +115,21 @@ def test_single_copies_in_a_pool_of_50_are_found_and_errors_are_not(protocol, le
     assert (found & (study.truth > 0)).sum() >= 0.95 * len(table)
 
 
+def test_a_rare_variant_in_a_short_deep_target_does_not_hide_itself(tmp_path):
+    study = simulate(
+        tmp_path,
+        frequencies=[0.012],
+        size=2000,
+        length=130,
+        spacing=60,
+        depth=20_000,
+        templates=9000,
+        paired=False,
+        qualities={37: 1},
+    )
+    assert study.estimate(at_true_sites=False).pos.tolist() == (study.genome.positions + 1).tolist()
+
+
 def test_a_pool_that_does_not_vary_has_no_sites(tmp_path, run_tool):
     study = simulate(tmp_path, frequencies=[0], length=20_000, depth=200)
     results = run_tool("pool-frequency", *study.arguments, report=True)
@@ -136,6 +151,10 @@ def test_the_hiv_mixture_has_its_minor_clone(reference_data):
     files = PoolFiles(alignments=[folder / "mixture.bam"], reference=folder / "hxb2_window.fa")
     expected = [share for _, share in public.MINOR_CLONE.values()]
     assert public.minor_clone(pool_frequencies(files)) == pytest.approx(expected, abs=0.005)
+    both = PoolFiles(alignments=[folder / "mixture.bam", folder / "control.bam"], reference=files.reference)
+    assert public.minor_clone(pool_frequencies(both).query("pool == 'mixture'")) == pytest.approx(
+        expected, abs=0.005
+    )
     assert min(public.minor_clone(pool_frequencies(files, Settings(method="psafe")))) > 0.3
 
 

@@ -121,6 +121,10 @@ def _measure(
 def _people(pools: OpenPools, units: Sequence[Unit], members: Path | None) -> list[list[str]]:
     """Who is in each unit, by the names that a VCF of their genotypes would have."""
     listing = read_members(members, [pool.name for pool in pools.pools]) if members else {}
+    for pool in pools.pools:
+        if pool.size and len(listing.get(pool.name, ())) not in (0, pool.size):
+            message = f"lists {len(listing[pool.name])} individuals in {pool.name}, whose size is {pool.size}"
+            raise DataError(f"{message}; make the two agree", path=members)
 
     def of(unit: Unit) -> list[str]:
         pool, samples = pools.pools[unit.pool], pools.samples(unit.pool)

@@ -1,5 +1,7 @@
 """The sample sheet: a row for each pool, or for each of a pool's files."""
 
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
@@ -138,6 +140,7 @@ def _pool(name: str, entries: list[Entry], spellings: dict[tuple[str, str], str]
 
     def label(column: str) -> str:
         text = " ".join(entry.values.get(column, "").split())
+        text = re.sub(r"(?<=\d)\.0+$|\.$", "", unicodedata.normalize("NFKC", text))
         return spellings.setdefault((column, text.casefold()), text)
 
     files = tuple(row.values["file"] for row in entries if row.values.get("file"))

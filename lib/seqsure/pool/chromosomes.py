@@ -1,7 +1,7 @@
 """From the share of an allele among a pool's molecules to its share of the pool's chromosomes."""
 
 import numpy as np
-from scipy.special import betaln, gammaln, softmax
+from scipy.special import betaln, gammaln, log_ndtr, softmax
 
 from seqsure.arrays import Floats
 from seqsure.pool.factors import USUAL_SHARE_CV
@@ -13,7 +13,7 @@ _CVS = np.geomspace(0.03, 1.0, 16)
 _CV_PRIOR_WIDTH = 0.5  # on a log scale
 _STRAY_SITES = 0.02  # such as those in repeats, which follow no model
 _SITES_FOR_CV = 600
-_COPIES_FOR_CV = 32  # whole numbers of copies cannot be told apart beyond this
+_COPIES_FOR_CV = 16  # whole numbers of copies cannot be told apart beyond this
 _LEAST_POOLS, _LEAST_CLEAN_POOLS = 8, 3  # for a site's own error rate
 _READS_PER_COPY = 8  # fewer cannot tell a pool that lacks an allele from one with a single copy
 _HIGHEST_SITE_ERROR = 0.6  # in copies
@@ -73,23 +73,38 @@ def learn_share_cv(share: Floats, depth: Floats, error: Floats, chromosomes: Flo
     The spectrum of copies is fitted too. Where the reads cannot tell, the answer stays near the usual value.
     """
     copies = share * chromosomes
-    useful = np.flatnonzero((copies > 0.25) & (copies < _COPIES_FOR_CV / 2) & (depth > 4 * chromosomes))
+    useful = np.flatnonzero(
+        (copies > 0.25) & (copies < _COPIES_FOR_CV) & (chromosomes > 1) & (depth > 4 * chromosomes)
+    )
     if not len(useful):
         return USUAL_SHARE_CV
     useful = useful[:: 1 + len(useful) // _SITES_FOR_CV]
     share, depth, error, n = (values[useful, None] for values in (share, depth, error, chromosomes))
-    candidates = np.arange(1, _COPIES_FOR_CV)
+    candidates = np.arange(1, _COPIES_FOR_CV + 1)
+    p, edge = np.minimum(candidates / n, 0.5), np.minimum(_COPIES_FOR_CV / n, 0.5)
+    unblurred = 1 + error / p  # errors raise the mean, but not the scatter that unequal shares cause
     scores = -((np.log(_CVS / USUAL_SHARE_CV) / _CV_PRIOR_WIDTH) ** 2) / 2
     stray = _log_likelihood(np.array(0.5), share, depth, error, np.array(2.0)) + np.log(_STRAY_SITES)
     for index, cv in enumerate(_CVS):
-        logs = _log_likelihood(np.minimum(candidates / n, 1), share, depth, error, n / cv**2)
-        peaks = logs.max(axis=1, keepdims=True)
-        likelihood = np.exp(logs - peaks)
-        spectrum = 1 / candidates / (1 / candidates).sum()
-        for _ in range(30):
-            spectrum = spectrum * (likelihood / (likelihood @ spectrum)[:, None]).mean(axis=0)
-        scores[index] += np.logaddexp(np.log(likelihood @ spectrum) + peaks[:, 0], stray[:, 0]).sum()
+        logs = _log_likelihood(p, share, depth, error, unblurred * n / cv**2)
+        # Only minor alleles of few copies are here, and that sharp edge must not pass for evenness.
+        spread = np.sqrt(p * (1 - p) * cv**2 / n + (p * (1 - p) + error) / depth)
+        logs = np.where(candidates <= n / 2, logs - log_ndtr((edge - p) / spread), -np.inf)
+        scores[index] += np.logaddexp(_under_spectrum(logs), stray[:, 0]).sum()
     return float(np.exp(softmax(scores) @ np.log(_CVS)))
+
+
+def _under_spectrum(logs: Floats) -> Floats:
+    """From sites x copies, each site's log-likelihood under the spectrum of copies, fitted by EM.
+
+    With a site in it the spectrum flatters that site as much as it wrongs it without, so half is left in.
+    """
+    peaks = logs.max(axis=1)
+    likelihood, counts = np.exp(logs - peaks[:, None]), np.ones(logs.shape[1])
+    for _ in range(30):
+        own = likelihood * counts / (likelihood @ counts)[:, None]
+        counts = own.sum(axis=0) + 1
+    return np.asarray(np.log((likelihood * (counts - own / 2)).sum(axis=1) / (counts.sum() - 0.5)) + peaks)
 
 
 def site_error(shares: Floats, depth: Floats, error: Floats, chromosomes: Floats) -> Floats:

@@ -23,6 +23,7 @@ _PRIOR_ERRORS = 3  # what a broader estimate is worth beside the errors that wer
 _SHAPES = np.array([0.25, 0.5, 1, 2, 4, 8, 16, 64, 256])
 _USUAL_SHAPE = 2
 _RAREST_VARIANT = 0.005  # in one pool: rarer alleles are taken for errors while the rates are learnt
+_PLAINLY_VARIANT = 0.02  # and commoner ones for variants, at the start
 _MOST_VARIANTS = 0.05  # as a share of all possible alleles
 _SITES_TO_FIT = 15_000
 _ROUNDS = 5
@@ -61,12 +62,16 @@ def fit_errors(counts: Ints, reference: Bytes) -> ErrorModel:
     values, which = np.unique(seen, return_inverse=True)
     shapes = _SHAPES[:, None]
     constants = (gammaln(values + shapes) - gammaln(shapes) - gammaln(values + 1))[:, which]
-    is_error = (seen <= 2 + 0.02 * total).astype(float)
+    is_error = (counts <= 2 + _PLAINLY_VARIANT * depths[..., None]).all(axis=1)[wrong].astype(float)
     for _ in range(_ROUNDS):
         weights = np.zeros(wrong.shape)
         weights[wrong] = is_error
-        rates = _rates(counts, depths, reference, weights)
-        mean = ErrorModel(rates, 0).expected(depths, reference).sum(axis=1)[wrong]
+        errors, bases = _tallies(counts, depths, reference, weights)
+        rates = errors / bases * (1 - np.eye(4))
+        # A site is judged by the others alone: in a short, deep target a variant would set its own rate.
+        others = errors.transpose(1, 0, 2)[reference] - counts * weights[:, None]
+        others /= bases.transpose(1, 0, 2)[reference] - depths[..., None] * weights[:, None]
+        mean = np.einsum("spa,sp->sa", others, depths)[wrong]
         as_error = (
             constants
             + seen * np.log(mean)
@@ -87,15 +92,13 @@ def _chance_if_variant(seen: Ints, depth: Ints, rarest: float) -> Floats:
     return np.asarray(density / -math.log(rarest))
 
 
-def _rates(counts: Ints, depths: Ints, reference: Bytes, weights: Floats) -> Floats:
-    """Each pool's rate of each substitution, shrunk towards its rate of them all."""
+def _tallies(counts: Ints, depths: Ints, reference: Bytes, weights: Floats) -> tuple[Floats, Floats]:
+    """Each pool's errors and bases for each substitution, with a few more at its rate of them all."""
     own = [reference == base for base in range(4)]
     errors = np.stack([np.einsum("spa,sa->pa", counts[rows], weights[rows]) for rows in own], axis=1)
     bases = np.stack([depths[rows].T @ weights[rows] for rows in own], axis=1)
     overall = (errors.sum(axis=(1, 2)) + 1) / (bases.sum(axis=(1, 2)) + 1 / _USUAL_RATE)
-    return np.asarray(
-        (errors + _PRIOR_ERRORS) / (bases + _PRIOR_ERRORS / overall[:, None, None]) * (1 - np.eye(4))
-    )
+    return errors + _PRIOR_ERRORS, bases + _PRIOR_ERRORS / overall[:, None, None]
 
 
 def errors_by_quality(plain: Observations, reference: Bytes) -> Floats:

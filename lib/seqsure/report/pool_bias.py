@@ -101,6 +101,7 @@ def _errors_by_depth(axes: "Axes", run: BiasRun) -> None:
     depth = np.sqrt(table["min_depth"] * table["max_depth"])
     for (stage, colour), column in zip(_STAGES.items(), ("error_rate", "corrected_error_rate"), strict=True):
         axes.plot(depth, 100 * table[column], "o-", color=colour, label=stage)
+    axes.update_datalim([(depth[0], 0)])
     axes.set(
         title="Errors by depth",
         xlabel="Reads at a site",
@@ -126,6 +127,7 @@ def _amplification(axes: "Axes", run: BiasRun) -> None:
         )
     else:
         axes.set_xlabel("Individual or pool")
+    axes.update_datalim([(1, 0.9), (1, 1.5)])
     axes.set(title="Amplification across samples", ylabel="Reads for each molecule (± SD)")
 
 
@@ -146,6 +148,7 @@ def _allele_amplification(axes: "Axes", run: BiasRun) -> None:
     ref, alt = np.log2(seen.counts[:, shown] / seen.weights[:, shown])
     axes.axline((0, 0), slope=1, color="C7", linewidth=1)
     axes.plot(ref, alt, ".", alpha=0.4)
+    axes.update_datalim([(0, 0), (1, 1)])
     axes.set(
         title="Amplification within a heterozygote",
         xlabel="Reference allele (log2)",

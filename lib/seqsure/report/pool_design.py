@@ -21,6 +21,7 @@ _LINES = {
     "full": ("raw counts, full model", "C0"),
     "corrected": ("corrected by seqsure", "C2"),
 }
+_FEW_POOLS, _NEARLY = 10, 0.01
 _LEAST_HITS = 10  # among the simulated null studies, for their share to mean anything
 
 
@@ -69,6 +70,13 @@ def _notes(plan: Prospects, from_profile: bool) -> Iterator[str]:
             f"The costs are {budget.pool_cost:,g} for each pool, {budget.individual_cost:,g} for each "
             f"individual and {budget.depth_cost:,g} for each 1x of a pool."
         )
+        near = np.flatnonzero(plan.choices["power"] >= plan.choices["power"][0] - _NEARLY)
+        other = {name: own[near[plan.choices["pools"][near].argmax()]] for name, own in plan.choices.items()}
+        if plan.design.pools < _FEW_POOLS and other["pools"] > plan.design.pools:
+            yield (
+                f"{other['pools']:,} pools of {other['pool_size']:,} at {other['depth']:,.0f}x have nearly "
+                "the same power, and are safer if a pool fails or has a flaw of its own."
+            )
     if false > 2 * plan.alpha and false * plan.simulations >= _LEAST_HITS:
         yield f"Do not use a χ² test on read counts: it would call {false:.0%} of null sites significant."
 
