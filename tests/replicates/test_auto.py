@@ -80,4 +80,6 @@ def test_a_callset_given_twice_adds_no_confidence(tmp_path):
 def test_classes_follow_the_genotypes_when_homozygotes_are_the_most(tmp_path, model):
     simulated = Simulated(tmp_path, sites=1500, homozygous_share=0.8, noise_share=0.05, indel_share=0, seed=4)
     assert simulated.errors(simulated.merged(model, trees=40)) < 0.11 * 1500
-    assert simulated.errors(simulated.merged(model, trees=40, naming="size")) > 0.3 * 1500
+    by_size = simulated.merged(model, trees=40, naming="size")
+    assert simulated.errors(by_size) > 0.3 * 1500
+    assert "a zygosity that no input has" in by_size.notes[0]

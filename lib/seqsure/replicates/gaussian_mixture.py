@@ -11,7 +11,7 @@ import numpy as np
 
 from seqsure.arrays import Floats, Ints
 from seqsure.kernels import kernel
-from seqsure.replicates.callsets import CATEGORIES, Callsets
+from seqsure.replicates.callsets import CATEGORIES, HET, HOM, Callsets
 from seqsure.replicates.consensus import majority
 from seqsure.replicates.features import (
     Features,
@@ -22,16 +22,16 @@ from seqsure.replicates.features import (
     one_hot,
     paper_features,
 )
-from seqsure.replicates.model import Fit, Settings, bic, spread
+from seqsure.replicates.model import MOST_MIXED, Fit, Settings, bic, spread
 
 COVARIATES = ("DP", "AB", "QD")
 FAMILIES = ("EII", "VII", "EEI", "VEI", "EVI", "VVI", "EEE", "VEE", "EVE", "VVE", "EEV", "VEV", "EVV", "VVV")
 _TRIAL_TOLERANCE, _TOLERANCE = 1e-5, 1e-9  # of the log-likelihood's relative gain; the first is mclust's
 _MOST_ROUNDS = 500
 _TRIAL_SITES, _SAMPLE = 5000, 100_000  # to choose the family on, and to fit it on
-# The least variance of a cluster, as a share of all sites'. Most homozygotes have a balance of exactly 1,
-# onto which a cluster with a shape of its own would otherwise collapse.
-_FLOOR_OF_FREE_SHAPES, _FLOOR = 0.01, 1e-6
+# The least variance of a cluster, as a share of all sites'. Many homozygotes have a balance of exactly 1, and
+# a cluster that shrinks onto them has a likelihood without limit. Such a fit is taken only if all others are.
+_FLOOR = 1e-6
 _BALANCE_CUTS = (0.35, 0.85)  # between false, heterozygous and homozygous calls, for one of the starts
 
 
@@ -80,16 +80,19 @@ def best_mixture(features: Features) -> tuple[Mixture, dict[str, float]]:
     ]
     ranked = sorted((fit for fit in fits if has_three_clusters(fit.weights)), key=lambda fit: fit.bic)
     sample = features.sample(_SAMPLE).matrix(names)
+    ranked.sort(key=lambda fit: (_collapsed(fit, sample), _mixes_zygosities(fit, trial)))
     for candidate in ranked:
         best = fit_mixture(sample, _applied(sample, candidate).membership, candidate.family)
         if has_three_clusters(best.weights):
-            return _applied(features.matrix(names), best), {fit.family: fit.bic for fit in reversed(ranked)}
+            return _applied(features.matrix(names), best), {
+                fit.family: fit.bic for fit in reversed(ranked) if not _collapsed(fit, sample)
+            }
     raise no_three_clusters()
 
 
 def fit_mixture(values: Floats, membership: Floats, family: str, tolerance: float = _TOLERANCE) -> Mixture:
     """EM from a first (clusters, sites) membership, on (covariates, sites) values."""
-    floor = (_FLOOR_OF_FREE_SHAPES if family[1] == "V" else _FLOOR) * values.var(axis=1) + 1e-12
+    floor = _FLOOR * values.var(axis=1) + 1e-12
     identity, axes, last = np.eye(len(values)), None, -np.inf
     for _ in range(_MOST_ROUNDS):
         sizes = membership.sum(axis=1) + 1e-9
@@ -112,6 +115,17 @@ def parameter_count(family: str, covariates: int) -> int:
         + 3 * covariates
         + sum(size * {"I": 0, "E": 1, "V": 3}[letter] for size, letter in zip(sizes, family, strict=True))
     )
+
+
+def _collapsed(mixture: Mixture, values: Floats) -> bool:
+    scale = values.std(axis=1)
+    return bool(np.linalg.eigvalsh(mixture.covariances / np.outer(scale, scale)).min() < 10 * _FLOOR)
+
+
+def _mixes_zygosities(mixture: Mixture, features: Features) -> bool:
+    """In real calls the likeliest clusters may be of depths, each with both heterozygotes and homozygotes."""
+    het, hom = (mixture.membership @ (features.responses == call).sum(axis=0) for call in (HET, HOM))
+    return bool(np.minimum(het, hom).sum() > MOST_MIXED * (het + hom).sum())
 
 
 def _starts(features: Features) -> list[Floats]:

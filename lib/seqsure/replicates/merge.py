@@ -11,7 +11,7 @@ import numpy as np
 from seqsure.arrays import Bools, Bytes, Floats, Ints
 from seqsure.errors import UsageError
 from seqsure.replicates.callsets import HET, HOM, REF, VARIANT_TYPES, Callsets
-from seqsure.replicates.model import Fit, Model, Settings, UnidentifiableError, likelier_zygosity
+from seqsure.replicates.model import MOST_MIXED, Fit, Model, Settings, UnidentifiableError, likelier_zygosity
 
 # Each model's module and function. A run imports only the one that it uses.
 MODELS = {
@@ -100,6 +100,12 @@ def merge(inputs: Callsets, model: str, settings: Settings, min_posterior: float
     level = level.clip(STEPS // 2, STEPS - 1)
     level[rejected] = doubted
     category[rejected] = likelier_zygosity(posterior[:, rejected], inputs.state[:, rejected])
+    contrary = np.count_nonzero(~(inputs.state == category).any(axis=0))
+    if contrary > MOST_MIXED / 2 * len(inputs):
+        notes.append(
+            f"{model} gives {contrary:,} sites a zygosity that no input has, so its clusters are not the "
+            "three genotypes; do not report its calls."
+        )
     low, high = _alleles(inputs, category)
     haploid = (inputs.haploid | ~inputs.is_variant).all(axis=0) & (low == high)
     return Merged(

@@ -11,6 +11,8 @@ from seqsure.errors import DataError
 from seqsure.genome.intervals import Regions
 from seqsure.replicates.callsets import HET, HOM, Callsets
 
+MOST_MIXED = 0.1  # clusters that give more of the calls than this another zygosity are not genotypes
+
 
 class UnidentifiableError(DataError):
     """The data cannot tell a model's classes apart, or lack what the model needs."""
