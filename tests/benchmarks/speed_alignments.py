@@ -55,3 +55,48 @@ def bench_deep():
     )
     alone = time_tool("coverage-histogram", deep(), "--keep-duplicates", threads=1, repeats=1)
     yield Row("The first of these, on two threads", ours, "one thread", alone, 1.6)
+
+
+def bench_other_forms():
+    """Ten million reads at 30x, as CRAM and in orders that mosdepth needs sorted; and long reads."""
+    bam = deep(10e6)
+    yield Row(
+        "coverage-histogram, 10M reads at 30x",
+        time_tool("coverage-histogram", bam),
+        "mosdepth",
+        mosdepth(bam),
+        1,
+        500,
+    )
+
+    cram = converted(bam, "deep10M.cram", "view", "-C", "--output-fmt-option", "no_ref=1", "--write-index")
+    unused = cached("unused.fa", lambda path: path.write_text(">unused\nA\n"))  # mosdepth insists on one
+    peer = time_command("mosdepth", "-n", "-t", 2, "-f", unused, "out", cram)
+    yield Row("The same as CRAM", time_tool("coverage-histogram", cram), "mosdepth", peer, 1, 500)
+
+    for order, command in (("sorted by name", ["sort", "-n"]), ("in no order", ["collate"])):
+        path = converted(bam, f"deep10M.{command[0]}.bam", *command)
+        peer = time_command(
+            "sh",
+            "-c",
+            f"samtools sort -@2 -l1 --write-index -o s.bam {path}; mosdepth -n -t 2 out s.bam",
+            repeats=1,
+        )
+        yield Row(
+            f"The same {order}",
+            time_tool("coverage-histogram", path),
+            "samtools sort, mosdepth",
+            peer,
+            1,
+            500,
+        )
+
+    long = simulated("long.bam", 24, 129_000_000, 1e5, molecules=1e9, paired=False, read_length=10_000)
+    yield Row(
+        "coverage-histogram, 100,000 reads of 10 kb",
+        time_tool("coverage-histogram", long),
+        "mosdepth",
+        mosdepth(long),
+        1,
+        500,
+    )
