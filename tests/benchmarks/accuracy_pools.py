@@ -9,9 +9,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from seqsure.analyses.pool_association import pool_associations
+from seqsure.analyses.pool_contrast import Comparison
 from seqsure.analyses.pool_design import plan_study
 from seqsure.analyses.pool_files import PoolFiles
-from seqsure.analyses.pool_frequency import pool_frequencies
+from seqsure.analyses.pool_frequency import pool_frequencies, write_frequencies
 from seqsure.pool.design import Design
 from seqsure.pool.factors import FACTORS, Factors
 from seqsure.pool.study import Settings
@@ -175,6 +177,25 @@ def false_positives(folder, seed):
         show("The same", "two-stage", reads, contrast)
 
 
+def from_reads(folder, seed):
+    table(
+        "Null sites from single-end reads: 10 pools of 12 at 300x, 10 at 60x",
+        "Alleles",
+        "Method",
+        "Tested",
+        "At 0.05",
+    )
+    for kind, spectrum in FREQUENCIES.items():
+        design = {"frequencies": spectrum, "pools": 20, "length": 20_000, "spacing": 5, "paired": False}
+        study = simulate(folder, seed=seed, depths=[300] * 10 + [60] * 10, **design)
+        files = PoolFiles(alignments=study.files, reference=study.reference, sizes=[12])
+        comparison = Comparison(cases=[file.stem for file in study.files[:10]])
+        for method, test in (("corrected", "two-stage"), ("psafe", "t")):
+            write_frequencies(folder, files, Settings(method=method))
+            values = pool_associations(folder / "frequencies.vcf.gz", comparison, test=test).p_value
+            row(kind, f"{method}, {test}", len(values), f"{(values < 0.05).mean():.3f}")
+
+
 def power(folder, seed):
     table(
         "Power: 50 pools of 12 in each group, frequency 0.3, depth CV 1",
@@ -214,7 +235,7 @@ def figure_3(folder, seed):
 if __name__ == "__main__":
     parts = {
         own.__name__: own
-        for own in (frequencies, amplicons, discovery, real, false_positives, power, figure_3)
+        for own in (frequencies, amplicons, discovery, real, false_positives, from_reads, power, figure_3)
     }
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", help=", ".join(parts))

@@ -63,7 +63,17 @@ class Study:
 
 
 def simulate(
-    folder, *, frequencies, size=12, pools=1, length=6000, spacing=40, indel_every=0, seed=1, **protocol
+    folder,
+    *,
+    frequencies,
+    size=12,
+    pools=1,
+    length=6000,
+    spacing=40,
+    indel_every=0,
+    seed=1,
+    depths=(),
+    **protocol,
 ):
     """Each site's population frequency is drawn from `frequencies`."""
     rng = np.random.default_rng(seed)
@@ -75,7 +85,8 @@ def simulate(
     folder.mkdir(exist_ok=True)
     genome.write_fasta(study.reference)
     genome.write_vcf(study.sites)
-    for file in study.files:
+    for number, file in enumerate(study.files):
+        protocol |= {"depth": depths[number]} if depths else {}
         study.chromosomes.append(draw_chromosomes(population, size, rng))
         sequence_pool(file, genome, study.chromosomes[-1], Protocol(**protocol), rng, file.stem)
     return study
