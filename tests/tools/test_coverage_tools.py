@@ -114,6 +114,29 @@ def test_a_plate_with_bad_libraries(run_tool, test_data, tmp_path):
     assert "&lt;b&gt;" in (results.folder / "report.html").read_text()
 
 
+def test_on_a_shared_server_a_sheet_reaches_only_the_files_beside_it(
+    run_tool, test_data, tmp_path, monkeypatch
+):
+    (job := tmp_path / "job").mkdir()
+    for link in (job / "own.tsv", tmp_path / "other.tsv"):
+        link.symlink_to(test_data / "pilot-even.tsv")
+    (tmp_path / "other.bed").write_text("chr1\t0\t500000\n")
+    rows = [
+        r"a,C:\runs\own.tsv,",
+        "b,../other.tsv,",
+        f"c,{tmp_path}/other.tsv,",
+        "d,other.tsv,",
+        "e,..,",
+        "f,own.tsv,../other.bed",
+    ]
+    (job / "plate.csv").write_text("\n".join(["sample,file,regions", *rows]))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SEQSURE_CONFINED", "1")
+    plan = run_tool("coverage-plan", "--samples", job / "plate.csv")["plan"]
+    assert plan["status"][0] == "reachable"
+    assert plan["reason"][1:].str.contains("no such file").all()
+
+
 def test_a_budget_buys_as_many_samples_as_reach_the_goal(run_tool, test_data):
     results = run_tool(
         "coverage-plan", test_data / "pilot-even.tsv", "--budget", "10M", "--sample-cost", "100k"

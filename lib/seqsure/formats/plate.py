@@ -1,7 +1,8 @@
 """A plate sheet: a row for each library, with whatever about it differs from the command's options."""
 
+import os
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from seqsure.coverage.methods import MOST_DEPTH
@@ -45,7 +46,13 @@ def read_plate(path: Path) -> tuple[list[Well], list[str]]:
 def _well(entry: Entry, folder: Path) -> Well:
     def path(column: str) -> Path | None:
         text = entry.values.get(column)
-        return None if not text else Path(text) if not (folder / text).exists() else folder / text
+        if not text:
+            return None
+        if os.environ.get(
+            "SEQSURE_CONFINED"
+        ):  # on a shared server, a sheet may name only the files beside it
+            return folder / PureWindowsPath(text).name
+        return folder / text if (folder / text).exists() else Path(text)
 
     def filled(**cells: float | None) -> dict[str, Any]:
         if wrong := [name for name, value in cells.items() if value is not None and value <= 0]:
