@@ -199,3 +199,16 @@ def test_the_api_gives_tables(separate):
     assert np.array_equal(table["genotype"] != "ref/ref", table["posterior"] >= 0.5)
     assert set(result.review()["pos"]) < set(table["pos"])
     assert list(result.inputs()["callset"][:3]) == ["replicate1", "replicate2", "replicate3"]
+
+
+def test_a_wild_annotation_does_not_break_the_mixture(run_tool, tmp_path):
+    rng = np.random.default_rng(5)
+    lines = [
+        f"1 {at} . A C . . QD={rng.choice([1e29, 5, 20])} GT:AD"
+        + f" 0/1:{rng.integers(30)},{rng.integers(1, 30)}" * 2
+        for at in range(1, 300)
+    ]
+    results = run_tool(
+        "replicate-merge", write_vcf(tmp_path / "a.vcf", *lines, samples=THREE[:2]), "--model", "gmm"
+    )
+    assert len(records(results)) == 299

@@ -5,7 +5,7 @@ are Equal in all clusters, Variable, or the Identity.
 """
 
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -73,21 +73,23 @@ def best_mixture(features: Features) -> tuple[Mixture, dict[str, float]]:
     names = list(features.covariates)
     features.need(parameter_count("VVV", len(names)), "AB", "QD")
     trial = features.sample(_TRIAL_SITES)
-    fits = [
-        fit_mixture(trial.matrix(names), start, family, _TRIAL_TOLERANCE)
-        for start in _starts(trial)
-        for family in FAMILIES
-    ]
-    ranked = sorted((fit for fit in fits if has_three_clusters(fit.weights)), key=lambda fit: fit.bic)
     sample = features.sample(_SAMPLE).matrix(names)
-    ranked.sort(key=lambda fit: (_collapsed(fit, sample), _mixes_zygosities(fit, trial)))
-    for candidate in ranked:
-        best = fit_mixture(sample, _applied(sample, candidate).membership, candidate.family)
-        if has_three_clusters(best.weights):
-            return _applied(features.matrix(names), best), {
-                fit.family: fit.bic for fit in reversed(ranked) if not _collapsed(fit, sample)
-            }
+    trials = product(_starts(trial), FAMILIES)
+    fits = [fit for each in trials if (fit := _attempt(trial.matrix(names), *each, _TRIAL_TOLERANCE))]
+    fits.sort(key=lambda fit: (_collapsed(fit, sample), _mixes_zygosities(fit, trial), fit.bic))
+    bic_by_family = {fit.family: fit.bic for fit in reversed(fits) if not _collapsed(fit, sample)}
+    for candidate in fits:
+        if best := _attempt(sample, _applied(sample, candidate).membership, candidate.family, _TOLERANCE):
+            return _applied(features.matrix(names), best), bic_by_family
     raise no_three_clusters()
+
+
+def _attempt(values: Floats, membership: Floats, family: str, tolerance: float) -> Mixture | None:
+    try:
+        fit = fit_mixture(values, membership, family, tolerance)
+    except np.linalg.LinAlgError:  # one wild value can make a covariance singular to rounding
+        return None
+    return fit if has_three_clusters(fit.weights) else None
 
 
 def fit_mixture(values: Floats, membership: Floats, family: str, tolerance: float = _TOLERANCE) -> Mixture:
