@@ -214,3 +214,9 @@ def test_a_genome_past_the_limit_is_refused_before_any_work(tmp_path):
     contigs = {f"chr{number}": 2**31 - 1 for number in range(1, 200)}
     with pytest.raises(DataError, match="over 275 Gb"):
         measure_pilot(write_sam(tmp_path / "x.sam", "r 0 chr1 1 50M", contigs=contigs))
+
+
+def test_bedpe_is_not_taken_for_its_first_mates(tmp_path):
+    (tmp_path / "x.bed").write_text("chr1\t10\t60\tchr1\t200\t250\tpair\t60\t+\t-\n")
+    with pytest.raises(DataError, match="is BEDPE"):
+        measure_pilot(tmp_path / "x.bed")

@@ -41,6 +41,10 @@ class BedReads:
         lengths: dict[str, int] = {}
         self._lines = 0
         for row, _, end in bed_rows(path):
+            if len(row.cells) > 5 and row.cells[3] == row.cells[0] and row.cells[5].isdecimal():
+                raise row.error(
+                    "is BEDPE, with two reads on a line; give the BAM file, or BED with one a line"
+                )
             lengths[row.cells[0]] = max(lengths.get(row.cells[0], 1), end)
             self._lines += 1
         self.header = Header(contigs or Contigs(tuple(lengths), tuple(lengths.values())))
