@@ -9,15 +9,31 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """numba's own, made quicker to load, and safe to share or to keep on a full disk."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)  # numba would import its whole compiler here, which takes a quarter second
+        found = self._load_overload(signature, context)
+        # Two runs that compile for different types at once can give their files the same number.
+        return found if found and found.signature.args == tuple(signature) else None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
 
 
 def kernel(function: Function) -> Function:
     """Compile a loop over arrays. It runs without the GIL, and is cached wherever a cache can be written."""
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     with suppress(RuntimeError):  # raised where no folder is writable, as in many Galaxy jobs
-        compiled.enable_caching()
+        compiled._cache = _Cache(function)
     return cast(Function, compiled)
 
 

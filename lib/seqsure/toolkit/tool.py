@@ -1,5 +1,6 @@
 """A tool: declared parameters and a function, run the same way from every interface."""
 
+import atexit
 import gc
 import io
 import os
@@ -86,8 +87,9 @@ class Tool(Generic[Values]):
         """Run as a program: print the answer or one line of error, and return the exit code."""
         # Our matrices are small: BLAS threads only cost start-up time and make sums depend on the machine.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        # Importing numba and pandas makes millions of lasting objects, which are not worth collecting.
+        # numba and pandas bring a great many lasting objects, not worth collecting now or at exit.
         gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a letter of the answer
         return guarded(self.program, lambda: self._answer(sys.argv[1:] if words is None else words))
