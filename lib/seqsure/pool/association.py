@@ -103,6 +103,7 @@ class Tester:
             np.sqrt(scale * tables.variance.sum(axis=1)),
         )
         third, fourth = (cumulant.sum(axis=1) for cumulant in tables.cumulants())
+        fourth *= self.effective_size is None  # drift lengthens the tails that few draws would cut short
         upper, lower = _as_normal(score / spread, scale**2 * third / spread**3, scale**3 * fourth / spread**4)
         return Tested(score / weight, spread / weight, ndtr(-upper) + ndtr(-lower))
 

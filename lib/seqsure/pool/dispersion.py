@@ -17,7 +17,10 @@ from seqsure.pool.regression import regress
 _FREEDOMS = np.geomspace(1, 4096, 25)
 _ROBUST_FREEDOM = 10  # while the two stages are balanced, so that a few wild sites count for little
 _DOUBT = 1.0  # the log-likelihood that is given up to trust other sites less
-_BALANCES = np.linspace(-3, 3, 25)  # in widths of their prior
+_ROUGH_BALANCES, _FINE_BALANCES = (
+    np.linspace(-3, 3, 13),
+    np.linspace(-0.3, 0.3, 13),
+)  # in widths of their prior
 _KNOWN_WIDTH, _UNKNOWN_WIDTH = 0.7, 2.0  # of the log balance, with and without the pools' sizes
 _CELLS_TO_BALANCE = 100_000
 _BULK = 0.975  # of null statistics; larger ones are taken for real differences
@@ -66,7 +69,8 @@ def balance_stages(sample: Frequencies, contrast: Contrast, noise: Noise) -> Noi
         likelihood, _ = _profile(squares[used] / fit.binomial[used], spare[used], _ROBUST_FREEDOM)
         return float(likelihood + ((log_weights.sum(axis=1) - determinant)[used].sum() - balance**2) / 2)
 
-    return shifted(max(_BALANCES, key=score))
+    rough = max(_ROUGH_BALANCES, key=score)
+    return shifted(max(rough + _FINE_BALANCES, key=score))
 
 
 def from_replicates(squares: Floats, spare: Floats) -> Dispersion:
