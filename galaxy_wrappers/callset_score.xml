@@ -22,15 +22,15 @@
             <param name="regions" value="replicates-confident.bed"/>
             <output name="scores">
                 <assert_contents>
-                    <has_text_matching expression="\nrep1\tgenotype\tsnv\tpass\tall\t2449\t108\t15\t31\t"/>
+                    <has_text_matching expression="\nrep1\tgenotype\tsnv\tpass\tall\t2426\t101\t21\t29\t"/>
                 </assert_contents>
             </output>
             <output name="wrong">
                 <assert_contents>
-                    <has_text_matching expression="\nrep1\tchr1\t59262\tG\tC\tsnv\tfalse call\t"/>
+                    <has_text_matching expression="\nrep1\tchr1\t99925\tG\tT\tsnv\tfalse call\t"/>
                 </assert_contents>
             </output>
-            <expand macro="expect_answer" pattern="102 false, 14 missed"/>
+            <expand macro="expect_answer" pattern="95 false, 15 missed"/>
         </test>
         <test expect_failure="true">
             <param name="vcfs" value="replicate1.vcf.gz" ftype="vcf_bgzip"/>

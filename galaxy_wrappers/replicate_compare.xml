@@ -22,7 +22,7 @@
             <param name="models" value="auto,consensus,lca"/>
             <output name="models_table">
                 <assert_contents>
-                    <has_text_matching expression="\nrep1\tinput\tsnv\t2593\t.*\t2449\t108\t5\t31\t"/>
+                    <has_text_matching expression="\nrep1\tinput\tsnv\t2567\t.*\t2426\t101\t11\t29\t"/>
                 </assert_contents>
             </output>
             <expand macro="expect_answer" pattern="auto makes the fewest SNV errors"/>

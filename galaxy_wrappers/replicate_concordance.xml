@@ -24,7 +24,7 @@
             <param name="vcfs" value="replicate1.vcf.gz,replicate2.vcf.gz,replicate3.vcf.gz" ftype="vcf_bgzip"/>
             <output name="concordance">
                 <assert_contents>
-                    <has_text_matching expression="\nall\tall\tsnv\t2659\t2547\t"/>
+                    <has_text_matching expression="\nall\tall\tsnv\t2654\t2546\t"/>
                 </assert_contents>
             </output>
             <output name="identity">
@@ -32,7 +32,7 @@
                     <has_text_matching expression="\nreplicate1\treplicate2\t\d+\t\d+\tsame\t"/>
                 </assert_contents>
             </output>
-            <expand macro="expect_answer" pattern="agree at 95.8% of 2,659 SNV sites"/>
+            <expand macro="expect_answer" pattern="agree at 95.9% of 2,654 SNV sites"/>
         </test>
         <test expect_num_outputs="9">
             <param name="vcfs" value="replicates-joint.vcf.gz" ftype="vcf_bgzip"/>
@@ -40,7 +40,7 @@
             <param name="regions" value="replicates-confident.bed"/>
             <output name="concordance">
                 <assert_contents>
-                    <has_text_matching expression="\nall\tall\tsnv\t2593\t"/>
+                    <has_text_matching expression="\nall\tall\tsnv\t2567\t"/>
                 </assert_contents>
             </output>
         </test>

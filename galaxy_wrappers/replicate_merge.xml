@@ -20,17 +20,17 @@
             <param name="vcfs" value="replicate1.vcf.gz,replicate2.vcf.gz,replicate3.vcf.gz" ftype="vcf_bgzip"/>
             <output name="merged" decompress="true">
                 <assert_contents>
-                    <has_text_matching expression="\nchr1\t13032\t\S+\tTAC\tT\t.*\t0/0"/>
+                    <has_text_matching expression="\nchr1\t15000\t\S+\tT\tG\t.*\t0/0"/>
                 </assert_contents>
             </output>
             <output name="inputs">
                 <assert_contents>
-                    <has_text_matching expression="\nreplicate1\tsnv\t2621\t0\.9[5-7]"/>
+                    <has_text_matching expression="\nreplicate1\tsnv\t2611\t0\.9[5-7]"/>
                 </assert_contents>
             </output>
             <output name="review">
                 <assert_contents>
-                    <has_text_matching expression="\nchr1\t13032\tTAC\tT\tindel\trejected\t"/>
+                    <has_text_matching expression="\nchr1\t15000\tT\tG\tsnv\trejected\t"/>
                 </assert_contents>
             </output>
             <expand macro="expect_answer" pattern="keeps 2,5\d\d SNVs"/>

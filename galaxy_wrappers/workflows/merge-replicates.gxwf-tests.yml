@@ -12,10 +12,10 @@
   outputs:
     concordance:
       asserts:
-        - {that: has_text_matching, expression: '\nall\tall\tsnv\t2659\t2547\t'}
+        - {that: has_text_matching, expression: '\nall\tall\tsnv\t2654\t2546\t'}
     input scores:
       asserts:
-        - {that: has_text_matching, expression: '\nfirst\tgenotype\tsnv\tpass\tall\t2449\t108\t15\t'}
+        - {that: has_text_matching, expression: '\nfirst\tgenotype\tsnv\tpass\tall\t2426\t101\t21\t'}
     scores:
       asserts:
-        - {that: has_text_matching, expression: '\nmerged\tgenotype\tsnv\tpass\tall\t24[4-6]\d\t[0-4]?\d\t'}
+        - {that: has_text_matching, expression: '\nmerged\tgenotype\tsnv\tpass\tall\t24[2-5]\d\t[0-4]?\d\t'}

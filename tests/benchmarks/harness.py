@@ -112,7 +112,16 @@ def _best(once, repeats):
     return min(timings, key=lambda timing: timing.seconds)
 
 
+def _warm(words):
+    """Read every input once, so that neither side is timed waiting for the disk."""
+    for word in " ".join(words).replace(";", " ").split():
+        if word.startswith(str(INPUTS)) and Path(word).is_file():
+            with Path(word).open("rb") as file, Path(os.devnull).open("wb") as nowhere:
+                shutil.copyfileobj(file, nowhere, 1 << 20)
+
+
 def _run(command, env):
+    _warm(command)
     # GNU time starts the command from a small process; a child of ours would inherit our peak memory.
     with tempfile.TemporaryDirectory() as folder:
         usage = Path(folder) / ".usage"

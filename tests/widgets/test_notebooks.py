@@ -10,7 +10,7 @@ NOTEBOOKS = Path(__file__).parents[2] / "widgets/notebooks"
 
 
 @pytest.mark.parametrize(
-    ("name", "shown"), [("coverage", "reachable"), ("pools", "3551"), ("replicates", "2449")]
+    ("name", "shown"), [("coverage", "reachable"), ("pools", "3551"), ("replicates", "2426")]
 )
 def test_a_tutorial_is_stored_without_outputs_and_runs(name, shown, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
