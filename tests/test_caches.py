@@ -40,3 +40,15 @@ def test_no_cache_can_be_written(tmp_path, test_data):
         (package.parent / "__pycache__").touch()  # a file in the folder's place stops even root
     finish(start(test_data, tmp_path / "out", PYTHONPATH=code, HOME=os.devnull))
     assert not list(code.rglob("*.nbi"))
+
+
+def test_a_changed_step_reaches_the_kernels_of_other_files(tmp_path):
+    (tmp_path / "outer.py").write_text(
+        "from inner import base\nfrom seqsure.kernels import kernel\nprint(kernel(lambda: base() + 1)())\n"
+    )
+    for value in (10, 200):
+        (tmp_path / "inner.py").write_text(
+            f"from seqsure.kernels import step\nbase = step(lambda: {value})\n"
+        )
+        assert int(subprocess.check_output([sys.executable, tmp_path / "outer.py"])) == value + 1
+        assert list(tmp_path.rglob("*.nbc"))

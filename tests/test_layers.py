@@ -36,7 +36,7 @@ def calls(path):
     return {getattr(function, "id", getattr(function, "attr", "")) for function in functions}
 
 
-@pytest.mark.parametrize("name", MAY_IMPORT)
+@pytest.mark.parametrize("name", sorted(MAY_IMPORT))
 def test_a_layer_imports_only_what_lies_below_it(name):
     allowed = MAY_IMPORT[name] | {name, "__version__"}
     ours = ((path.name, module) for path in MODULES if layer(path) == name for module in imports(path))

@@ -1,11 +1,13 @@
 """The decorators through which every hot loop is compiled.
 
-numba checks no array bounds, so a kernel that reads a user's bytes checks them itself. Its cache is keyed
-on the kernel's own file: after editing a step that another file calls, delete the `*.nbi` files.
+numba checks no array bounds, so a kernel that reads a user's bytes checks them itself.
 """
 
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -16,7 +18,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
-    """numba's own, made quicker to load, and safe to share or to keep on a full disk."""
+    """numba's own, made quicker to load, and safe to share, to keep on a full disk, and across upgrades."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        # numba watches only the kernel's own file, but steps and constants from these are compiled in too.
+        folders = (Path(function.__code__.co_filename).parent, Path(__file__).parent / "genome")
+        self._cache_file._source_stamp = tuple(map(_checksums, folders))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)  # numba would import its whole compiler here, which takes a quarter second
@@ -27,6 +35,11 @@ class _Cache(FunctionCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):
             super().save_overload(signature, compiled)
+
+
+@cache
+def _checksums(folder: Path) -> tuple[int, ...]:
+    return tuple(zlib.crc32(path.read_bytes()) for path in sorted(folder.glob("*.py")))
 
 
 def kernel(function: Function) -> Function:

@@ -74,7 +74,7 @@ def bench_other_forms():
     peer = time_command("mosdepth", "-n", "-t", 2, "-f", unused, "out", cram)
     yield Row("The same as CRAM", time_tool("coverage-histogram", cram), "mosdepth", peer, 1, 500)
 
-    for order, command in (("sorted by name", ["sort", "-n"]), ("in no order", ["collate"])):
+    for order, command in (("sorted by name", ["sort", "-n"]), ("shuffled by pair", ["collate"])):
         path = converted(bam, f"deep10M.{command[0]}.bam", *command)
         peer = time_command(
             "sh",

@@ -30,7 +30,7 @@ def reference_page(tools: Iterable[Tool[Any]]) -> str:
             "",
             tool.question,
             "",
-            "```sh",
+            "```bash",
             f"{tool.program} {tool.example}",
             "```",
             "",

@@ -44,7 +44,7 @@ class ReplicatesView(LiveView):
         chart.points(depth[above], balance[above], BLUE, f"kept: {self.kept:,}", size=3)
         chart.points(depth[~above], balance[~above], ORANGE, f"lost: {lost:,}", size=5)
         answer = (
-            f"--min-posterior {cut_off:g} keeps {self.kept:,} sites, of which the model expects about "
+            f"A cut-off of {cut_off:g} keeps {self.kept:,} sites, of which the model expects about "
             f"{amount(self.kept - real[kept].sum())} to be false, and loses {lost:,}, of which "
             f"about {amount(real[~kept].sum())} may be real."
         )
