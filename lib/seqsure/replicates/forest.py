@@ -6,6 +6,8 @@ Every other site takes the cluster of the sampled sites in its leaves.
 """
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -28,7 +30,7 @@ from seqsure.replicates.trees import Tree, grow_tree
 COVARIATES = ("DP", "AB", "QD", "GQ", "MQ")
 SAMPLE = 10_000  # the paper's; their proximities take 400 MB
 _LABELLING_TREES = 50  # enough for a vote among three clusters, and each costs a pass over all sites
-_SITES_AT_ONCE = 50_000
+_SITES_AT_ONCE, _TREES_AT_ONCE, _ROWS_AT_ONCE = 50_000, 200, 500
 
 
 def fit_forest(callsets: Callsets, sites: Ints, settings: Settings) -> Fit:
@@ -63,11 +65,14 @@ def cluster_sample(table: Floats, settings: Settings) -> tuple[Ints, list[Tree]]
 
 def squared_distances(table: Floats, settings: Settings) -> tuple[Floats, list[Tree]]:
     """1 − proximity for each pair of sites, and some of the trees."""
-    together, kept = np.zeros((len(table), len(table)), np.float32), []
-    for number, (tree, leaves) in enumerate(_grow(table, settings), 1):
-        _count_pairs(leaves, np.argsort(leaves, kind="stable"), together)
-        kept += [tree] if number <= _LABELLING_TREES else []
-        report_progress("Growing the forest", number / settings.trees)
+    together, kept = np.zeros((len(table), len(table)), np.float32), list[Tree]()
+    grown = _grow(table, settings)
+    for done in range(0, settings.trees, _TREES_AT_ONCE):
+        report_progress("Growing the forest", done / settings.trees)
+        trees, mates = zip(*islice(grown, _TREES_AT_ONCE), strict=True)
+        kept += trees[: _LABELLING_TREES - len(kept)]
+        count = partial(_count_pairs, np.stack(mates), together)
+        list(ordered_map(count, range(0, len(table), _ROWS_AT_ONCE), settings.threads))
     together /= -settings.trees
     together += 1
     return together, kept
@@ -85,7 +90,7 @@ def ward_clusters(squares: Floats, clusters: int) -> Ints:
 
 
 def _grow(table: Floats, settings: Settings) -> Iterator[tuple[Tree, Ints]]:
-    """Each tree and the sites' leaves in it. As in R's randomForest, each has a synthetic copy of its own."""
+    """Each tree and its `_leaf_mates`. As in R's randomForest, each has a synthetic copy of its own."""
     count = len(table)
     is_real = np.arange(2 * count) < count
     ranks = np.column_stack([np.unique(column, return_inverse=True)[1] for column in table.T]).astype(
@@ -97,7 +102,7 @@ def _grow(table: Floats, settings: Settings) -> Iterator[tuple[Tree, Ints]]:
         drawn = rng.integers(count, size=table.shape)
         both, ranked = (np.vstack([real, np.take_along_axis(real, drawn, axis=0)]) for real in (table, ranks))
         tree = grow_tree(both, ranked, is_real, rng)
-        return tree, tree.leaves(table)
+        return tree, _leaf_mates(tree.leaves(table))
 
     return ordered_map(grow, range(settings.trees), settings.threads)
 
@@ -120,15 +125,20 @@ def _votes(table: Floats, sample: Floats, labels: Ints, trees: list[Tree], threa
     return np.concatenate(list(ordered_map(vote, range(0, len(table), _SITES_AT_ONCE), threads))).T
 
 
+def _leaf_mates(leaves: Ints) -> Ints:
+    """Three rows: the sites in order of their leaves, and where in that each one's leaf starts and ends."""
+    sizes = np.bincount(leaves)
+    ends = sizes.cumsum()
+    return np.array([np.argsort(leaves, kind="stable"), (ends - sizes)[leaves], ends[leaves]], np.uint16)
+
+
 @kernel
-def _count_pairs(leaves: Ints, order: Ints, together: Floats) -> None:
-    start = 0
-    for end in range(1, len(order) + 1):
-        if end == len(order) or leaves[order[end]] != leaves[order[start]]:
-            for one in order[start:end]:
-                for other in order[start:end]:
-                    together[np.uint64(one), np.uint64(other)] += 1
-            start = end
+def _count_pairs(mates: Ints, together: Floats, first: int) -> None:
+    """A row at a time, so that it stays in the processor's cache through all the trees."""
+    for site in range(first, min(first + _ROWS_AT_ONCE, len(together))):
+        for tree in range(len(mates)):
+            for at in range(mates[tree, 1, site], mates[tree, 2, site]):
+                together[site, mates[tree, 0, np.uint64(at)]] += 1
 
 
 @kernel
