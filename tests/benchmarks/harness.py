@@ -15,7 +15,7 @@ from pathlib import Path
 
 INPUTS = Path(os.environ.get("SEQSURE_BENCHMARK_DATA", Path(tempfile.gettempdir()) / "seqsure-benchmarks"))
 REPEATS = int(os.environ.get("SEQSURE_BENCHMARK_REPEATS", 3))
-LONG_RUN = 20  # seconds, beyond which one run is steady enough
+LONG_RUN = 60  # seconds, beyond which one run is steady enough
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ def pools(name, length, depth, count=1, spacing=200, **protocol):
 
 
 def mpileup(words):
-    return time_command("samtools", "mpileup", "-B", "-d0", "-f", words[-3], *words[:-4], repeats=1)
+    return time_command("samtools", "mpileup", "-B", "-d0", "-f", words[-3], *words[:-4])
 
 
 def bench_one_pool():
@@ -44,7 +44,7 @@ def bench_one_pool():
     yield Row("pool-frequency --method raw, 600M bases at 1000x", ours, "samtools mpileup", peer, 6, 500)
     ours = time_tool("pool-frequency", *words)
     yield Row("The same, corrected", ours, "samtools mpileup", peer, 3.3, 1000)
-    alone = time_tool("pool-frequency", *words, threads=1, repeats=0)
+    alone = time_tool("pool-frequency", *words, threads=1)
     yield Row("The same, on two threads", ours, "one thread", alone, 1.6)
     yield Row("pool-bias, the same", time_tool("pool-bias", *words, repeats=1), "samtools mpileup", peer, 1)
     cram = cached(
