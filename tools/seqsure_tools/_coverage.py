@@ -1,7 +1,7 @@
 """The options that the coverage tools share."""
 
-from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, TypeVar
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 from seqsure.coverage.methods import GREATEST_ORDER, MOST_FOLD, Amplicons, Design, Method, Settings
 from seqsure.toolkit.options import AlignmentOptions, RandomOptions
@@ -9,8 +9,6 @@ from seqsure.toolkit.parameters import Format, option
 
 if TYPE_CHECKING:
     from seqsure.analyses.coverage import Reading
-
-Group = TypeVar("Group")
 
 PILOT_FORMATS: list[Format] = ["alignments", "table", "bed"]
 PILOT_HELP = (
@@ -66,11 +64,6 @@ class LibraryOptions(AlignmentOptions, RandomOptions):
         maximum=50,
         advanced=True,
     )
-
-    def group(self, kind: type[Group]) -> Group:
-        """The options whose names are fields of the dataclass `kind`."""
-        names = {field.name for field in fields(kind)}  # type: ignore[arg-type]
-        return kind(**{name: value for name, value in vars(self).items() if name in names})
 
     def fitting(self) -> "tuple[Design, Settings, Reading]":
         from seqsure.analyses.coverage import Reading

@@ -1,10 +1,9 @@
 """Options that the pool tools share."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from seqsure.pool.study import Settings
 from seqsure.toolkit.options import AlignmentOptions, CommonOptions
 from seqsure.toolkit.parameters import REQUIRED, argument, option
 
@@ -106,7 +105,3 @@ class PoolReadOptions(PoolOptions, AlignmentOptions):
             regions=self.regions,
             exclude=self.exclude,
         )
-
-    def settings(self) -> Settings:
-        """The settings that this tool has options for; the rest keep their defaults."""
-        return Settings(**{f.name: getattr(self, f.name) for f in fields(Settings) if hasattr(self, f.name)})

@@ -119,19 +119,12 @@ def run(parameters: Parameters, out: Path) -> Findings:
         sizes=parameters.pool_size,
         ploidy=parameters.ploidy,
     )
-    filters = Filters(
-        min_count=parameters.min_count,
-        min_frequency=parameters.min_frequency,
-        min_depth=parameters.min_depth,
-        max_depth=parameters.max_depth,
-        keep_marked=parameters.keep_marked,
-    )
     scan = write_associations(
         out,
         parameters.frequencies,
         comparison,
         test=parameters.test,
-        filters=filters,
+        filters=parameters.group(Filters),
         effective_size=parameters.ne,
         window=parameters.window,
         fdr=parameters.fdr,

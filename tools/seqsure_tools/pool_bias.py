@@ -4,6 +4,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from seqsure.pool.study import Settings
 from seqsure.report.findings import Findings
 from seqsure.toolkit.parameters import option
 from seqsure.toolkit.tool import Tool
@@ -34,7 +35,7 @@ def run(parameters: Parameters, out: Path) -> Findings:
     result = measure_bias(
         out / "profile.json",
         parameters.files(),
-        parameters.settings(),
+        parameters.group(Settings),
         genotypes=parameters.genotypes,
         members=parameters.members,
         threads=parameters.threads,

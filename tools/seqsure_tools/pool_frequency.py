@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from seqsure.pool.study import Method
+from seqsure.pool.study import Method, Settings
 from seqsure.report.findings import Findings
 from seqsure.toolkit.options import ShardOptions
 from seqsure.toolkit.parameters import option
@@ -72,7 +72,7 @@ def run(parameters: Parameters, out: Path) -> Findings:
     result = write_frequencies(
         out,
         parameters.files(),
-        parameters.settings(),
+        parameters.group(Settings),
         profile=parameters.profile,
         sites=parameters.sites,
         shard=parameters.shard,

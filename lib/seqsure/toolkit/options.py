@@ -1,9 +1,12 @@
 """Options that several tools share. A tool's `Parameters` inherits the groups that it needs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import TypeVar
 
 from seqsure.toolkit.parameters import option
+
+Group = TypeVar("Group")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,6 +18,11 @@ class CommonOptions:
         2, "Threads", "Results are the same with any number.", minimum=1, maximum=256, advanced=True
     )
     report: bool = option(True, "Figure and report", "answer.tsv, figure.png and report.html.", advanced=True)
+
+    def group(self, kind: type[Group]) -> Group:
+        """The dataclass `kind`, filled from the options that have its fields' names."""
+        names = {field.name for field in fields(kind)}  # type: ignore[arg-type]
+        return kind(**{name: value for name, value in vars(self).items() if name in names})
 
 
 @dataclass(frozen=True, kw_only=True)
