@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -36,8 +37,8 @@ def read_evidence(path: Path, places: int) -> Iterator[Evidence]:
     with _checked(path), zipfile.ZipFile(path) as archive:
 
         def covering(name: str, rows: np.dtype[np.void]) -> Covering:
-            kinds = zip(_COLUMNS, (rows, np.dtype(np.int32), np.dtype(np.int64)), strict=True)
-            arrays = (np.frombuffer(archive.read(f"{name}.{column}"), kind).copy() for column, kind in kinds)
+            kinds: dict[str, Any] = dict(zip(_COLUMNS, (rows, np.int32, np.int64), strict=True))
+            arrays = (np.frombuffer(archive.read(f"{name}.{part}"), kinds[part]).copy() for part in kinds)
             if not (found := Covering(*arrays)).is_sound(places):
                 raise damaged(path)
             return found
