@@ -103,7 +103,7 @@ def test_fill_run_drag_cancel_and_fail(notebook, tmp_path):
         "at least 8 times"
     )  # before the button is let go
     page.mouse.up()
-    page.locator(".answer").last.scroll_into_view_if_needed()
+    page.locator(".seqsure").last.scroll_into_view_if_needed()  # not the answer, which each move replaces
     screenshot(page, "3-sliders")
 
     os.mkfifo(tmp_path / "endless.bam")
