@@ -32,7 +32,7 @@
             </conditional>
             <output name="frequencies">
                 <assert_contents>
-                    <has_text_matching expression="\nchr1\t401\tG\tGC\tpool-control1\t100\t85\t15\t0\.1[4-9]"/>
+                    <has_text_matching expression="\nchr1\t3551\tG\tA\tpool-control1\t137\t124\t13\t0\.(09|10)"/>
                 </assert_contents>
             </output>
             <output name="vcf" decompress="true">

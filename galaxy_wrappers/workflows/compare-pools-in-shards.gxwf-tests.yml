@@ -20,7 +20,7 @@
   outputs:
     frequencies:
       asserts:
-        - {that: has_text_matching, expression: '\nchr1\t401\tG\tGC\tpool-control1\t100\t85\t15\t0\.1[4-9]'}
+        - {that: has_text_matching, expression: '\nchr1\t3551\tG\tA\tpool-control1\t137\t124\t13\t0\.(09|10)'}
     association:
       asserts:
         - {that: has_text_matching, expression: '\nchr1\t3551\tG\tA\t0\.4\d*\t[0-9.]+e-'}
