@@ -81,6 +81,7 @@ def install_and_test(work, words):
                     tool_id, _, version = tool.rpartition("/")
                     command = ["galaxy-tool-test", "-u", server.url, "-k", server.key, "-a", server.key]
                     command += ["-t", tool_id, "--tool-version", version, "--parallel-tests", "2"]
+                    command += ["--with-reference-data"]
                     done = subprocess.run(
                         command, cwd=work, capture_output=True, text=True, timeout=TEST_SECONDS
                     )
