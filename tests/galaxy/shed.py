@@ -1,7 +1,9 @@
 """The Tool Shed path from end to end: build, upload, install, and test as a strict cluster would run it."""
 
 import os
+import re
 import shlex
+import shutil
 import subprocess
 import sys
 
@@ -52,6 +54,15 @@ def strict_python(work):
     return wrapper
 
 
+def with_installed_ids(workflow, tools, work):
+    """A copy of a workflow, beside its tests, that names the tools as the manual tells administrators to."""
+    (work / "test-data").symlink_to(WRAPPERS / "test-data")
+    copy = shutil.copytree(workflow.parent, work / "workflows") / workflow.name
+    installed = {tool.split("/")[-2]: tool for tool in tools}
+    copy.write_text(re.sub(r"(?<=tool_id: )\w+", lambda short: installed[short[0]], copy.read_text()))
+    return copy
+
+
 def install_and_test(work, words):
     categories = yaml.safe_load((WRAPPERS / ".shed.yml").read_text())["categories"]
     job_setup = f'export PATH={shlex.quote(str(strict_python(work).parent))}:"$PATH"\n'
@@ -87,8 +98,8 @@ def install_and_test(work, words):
                     )
                     print(done.stdout + done.stderr if done.returncode else f"{tool}: passed", flush=True)
                     done.check_returncode()
-            if not words:  # the workflows' short ids must find the installed tools
-                planemo_test(server, WORKFLOWS[-1:], work)
+            if any(word in WORKFLOWS[-1].name for word in words or [""]):
+                planemo_test(server, [with_installed_ids(WORKFLOWS[-1], tools, work)], work)
             assert not list(code.rglob("__pycache__")), "the jobs could write to their code"
         finally:
             subprocess.run(["chmod", "-R", "u+w", code], check=True)
